@@ -1,0 +1,152 @@
+"""Settings, all from the environment; docs/operating.md lists them."""
+
+import hashlib
+from importlib.metadata import version
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import environ
+import platformdirs
+from csp.constants import NONE, SELF
+from django.conf import global_settings
+from django.core.exceptions import ImproperlyConfigured
+from xstatic.pkg import leaflet
+
+from config.datafolder import secret_key
+from recommender.engine.rankers import RANKERS
+
+env = environ.Env()
+
+# A wheel carries the templates and static files inside this package; a checkout has them beside it.
+PACKAGE = Path(__file__).resolve().parent
+ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
+
+DATA_DIR = Path(env.str("ONTOUR_DATA_DIR", "") or platformdirs.user_data_dir("ontour")).expanduser().resolve()
+SECRET_KEY = secret_key(DATA_DIR)
+DEBUG = False
+
+ONTOUR_RANKER = env.str("ONTOUR_RANKER", "") or "posterior"
+if ONTOUR_RANKER not in RANKERS:
+    raise ImproperlyConfigured(f"ONTOUR_RANKER is {ONTOUR_RANKER!r}; use one of: {', '.join(RANKERS)}.")
+ONTOUR_GAMMA = env.float("ONTOUR_GAMMA", 2.0)
+ONTOUR_TILE_URL = env.str("ONTOUR_TILE_URL", "https://tile.openstreetmap.org/{z}/{x}/{y}.png")
+ONTOUR_DIRECTIONS_URL = env.str(
+    "ONTOUR_DIRECTIONS_URL",
+    "https://www.google.com/maps/dir/?api=1&destination={lat},{lon}&travelmode=walking",
+)
+
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("ONTOUR_ALLOWED_HOSTS", default=[])]
+if public_url := env.str("ONTOUR_PUBLIC_URL", ""):
+    public = urlsplit(public_url)
+    if public.scheme not in ("http", "https") or not public.hostname:
+        raise ImproperlyConfigured(
+            f"ONTOUR_PUBLIC_URL is {public_url!r}; write it like https://guide.example."
+        )
+    ALLOWED_HOSTS.append(public.hostname)
+    CSRF_TRUSTED_ORIGINS = [f"{public.scheme}://{public.netloc}"]
+    CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = public.scheme == "https"
+
+DATABASES = {
+    "default": environ.Env.db_url_config(database_url)
+    if (database_url := env.str("DATABASE_URL", ""))
+    else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "ontour.sqlite3"}
+}
+DATABASES["default"]["CONN_MAX_AGE"] = None
+if DATABASES["default"].get("ENGINE") == "django.db.backends.sqlite3":
+    DATABASES["default"]["OPTIONS"] = {
+        # A deferred transaction that turns into a write fails at once instead of waiting for the lock.
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 20,
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
+    }
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+INSTALLED_APPS = [
+    "recommender",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "django_htmx",
+    "rest_framework",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "django.middleware.gzip.GZipMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+]
+ROOT_URLCONF = "config.urls"
+WSGI_APPLICATION = "config.wsgi.application"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ASSETS / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword")
+]
+
+TIME_ZONE = "UTC"
+LANGUAGE_CODE = "en"
+LOCALE_PATHS = [DATA_DIR / "locale"]
+# Only languages that ontour itself is translated into, so that a page never claims a language it is not in.
+_translated = {path.parents[1].name for path in LOCALE_PATHS[0].glob("*/LC_MESSAGES/django.mo")}
+LANGUAGES = [
+    (code, name)
+    for code, name in global_settings.LANGUAGES
+    if code == "en" or code in {locale.lower().replace("_", "-") for locale in _translated}
+]
+
+# Static files are served from where they are installed. Their URLs change with their content, so
+# browsers may keep them for ever, and there is no collecting step.
+STATICFILES_DIRS = [ASSETS / "static", ("leaflet", leaflet.BASE_DIR)]
+_fingerprint = hashlib.sha256(b"".join(path.read_bytes() for path in sorted((ASSETS / "static").glob("*.*"))))
+for _package in ("django", "django-htmx", "drf-spectacular-sidecar", "xstatic-leaflet"):
+    _fingerprint.update(version(_package).encode())
+STATIC_URL = f"/static/{_fingerprint.hexdigest()[:8]}/"
+WHITENOISE_USE_FINDERS = True
+WHITENOISE_IMMUTABLE_FILE_TEST = r"^/static/"
+
+DATA_UPLOAD_MAX_MEMORY_SIZE = 256 * 1024
+# Tile servers require a Referer; the origin alone gives away no position.
+SECURE_REFERRER_POLICY = "strict-origin-when-cross-origin"
+# CSRF_FAILURE_VIEW = "recommender.cases.pages.errors.csrf_failure"
+SILENCED_SYSTEM_CHECKS = ["security.W002"]  # frame-ancestors below does the work of X-Frame-Options
+_tiles = urlsplit(ONTOUR_TILE_URL.replace("{s}", "*"))
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [SELF],
+        "img-src": [SELF, "data:", f"{_tiles.scheme}://{_tiles.netloc}"],
+        "base-uri": [NONE],
+        "form-action": [SELF],
+        "frame-ancestors": [NONE],
+    }
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "handlers": {"console": {"class": "logging.StreamHandler", "level": "ERROR"}},
+    "root": {"handlers": ["console"]},
+}

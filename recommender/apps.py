@@ -1,0 +1,18 @@
+from django.apps import AppConfig
+from django.db.models import signals
+from django.utils.translation import gettext_lazy as _
+
+
+class RecommenderConfig(AppConfig):
+    name = "recommender"
+    verbose_name = _("Guide")
+
+    def ready(self) -> None:
+        from recommender.catalogue import builtin
+        from recommender.catalogue.models import Feature, Kind, publish_schema
+
+        signals.post_migrate.connect(builtin.install, sender=self)
+        signals.m2m_changed.connect(publish_schema, sender=Feature.kinds.through)
+        for model in (Kind, Feature):
+            signals.post_save.connect(publish_schema, sender=model)
+            signals.post_delete.connect(publish_schema, sender=model)

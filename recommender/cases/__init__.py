@@ -1,0 +1,1 @@
+"""The conversation, its pages, and the case base."""

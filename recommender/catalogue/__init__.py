@@ -1,0 +1,1 @@
+"""Kinds of place, their features, the places themselves, and finding those nearby."""

@@ -1,0 +1,146 @@
+"""The kinds and features that an installation starts with. After that they belong to its operator."""
+
+from typing import Any
+
+from django.db import transaction
+from django.utils.translation import gettext_noop as _
+
+from recommender.catalogue.models import Feature, Kind, Revision
+
+# Worked out for each search, never stored.
+DISTANCE = "distance"
+CLOSES_IN = "closes_in"
+SITUATIONAL = (DISTANCE, CLOSES_IN)
+PRICE = "price"
+PRICE_BANDS = range(1, 5)
+
+KINDS = [
+    ("eat", _("Eat"), 2000, [11, 12, 13, 18, 19, 20]),
+    ("coffee", _("Coffee"), 2000, [5, 6, 7, 8, 9, 15]),
+    ("drink", _("Drink"), 2000, [21, 22, 23, 0, 1]),
+    ("see", _("See"), 2500, [10, 14, 16, 17]),
+    ("stay", _("Stay"), 3000, [2, 3, 4]),
+    ("shop", _("Shop"), 2000, []),
+]
+EVERY_KIND = [slug for slug, *_rest in KINDS]
+FOOD = ["eat", "coffee", "drink"]
+
+FEATURES: list[dict[str, Any]] = [
+    {"name": DISTANCE, "label": _("Distance"), "type": "real", "less_label": _("Closer"), "step": 70},
+    {
+        "name": CLOSES_IN,
+        "label": _("Closing time"),
+        "type": "real",
+        "more_label": _("Open later"),
+        "span": 360,
+        "step": 60,
+    },
+    {
+        "name": PRICE,
+        "label": _("Price"),
+        "type": "integer",
+        "less_label": _("Cheaper"),
+        "more_label": _("Fancier"),
+        "span": 3,
+    },
+    {
+        "name": "cuisine",
+        "label": _("Cuisine"),
+        "type": "set",
+        "kinds": FOOD,
+        "with_label": "{}",
+        "without_label": _("Not {}"),
+    },
+    {
+        "name": "category",
+        "label": _("Type of place"),
+        "type": "set",
+        "with_label": "{}",
+        "without_label": _("Not {}"),
+        "word_labels": {
+            "books": _("bookshop"),
+            "cafe": _("café"),
+            "convenience": _("convenience store"),
+        },
+    },
+    {
+        "name": "diet",
+        "label": _("Diet"),
+        "type": "set",
+        "kinds": FOOD,
+        "with_label": "{}",
+        "partial": True,
+        "implies": {"vegan": ["vegetarian"]},
+        "word_labels": {
+            "vegan": _("vegan"),
+            "vegetarian": _("vegetarian"),
+            "halal": _("halal"),
+            "kosher": _("kosher"),
+            "gluten_free": _("gluten-free"),
+            "lactose_free": _("lactose-free"),
+        },
+    },
+    {
+        "name": "amenities",
+        "label": _("Amenities"),
+        "type": "set",
+        "with_label": _("With {}"),
+        "partial": True,
+        "word_labels": {
+            "terrace": _("terrace"),
+            "wifi": _("Wi-Fi"),
+            "takeaway": _("takeaway"),
+            "delivery": _("delivery"),
+            "air_conditioning": _("air conditioning"),
+            "toilets": _("toilets"),
+            "changing_table": _("baby changing"),
+            "card_payment": _("card payment"),
+            "dogs": _("dogs allowed"),
+            "no_smoking": _("no smoking"),
+            "free_entry": _("free entry"),
+            "breakfast": _("breakfast"),
+        },
+    },
+    {
+        "name": "wheelchair",
+        "label": _("Wheelchair access"),
+        "type": "nominal",
+        "with_label": "{}",
+        "word_labels": {
+            "yes": _("wheelchair access"),
+            "limited": _("limited wheelchair access"),
+            "no": _("no wheelchair access"),
+        },
+        "button_words": ["yes"],
+    },
+    {
+        "name": "stars",
+        "label": _("Stars"),
+        "type": "integer",
+        "kinds": ["stay"],
+        "less_label": _("Fewer stars"),
+        "more_label": _("More stars"),
+        "span": 4,
+    },
+    {
+        "name": "description",
+        "label": _("Description"),
+        "type": "text",
+        "with_label": _("Mentions “{}”"),
+        "without_label": _("Without “{}”"),
+    },
+]
+
+
+@transaction.atomic
+def install(**_signal: Any) -> None:
+    """Fill a new database; one that has been filled keeps its operator's changes."""
+    if not Revision.objects.get_or_create(pk=1)[1]:
+        return
+    for position, (slug, label, radius_m, peak_hours) in enumerate(KINDS):
+        Kind.objects.create(
+            slug=slug, label=label, position=position, radius_m=radius_m, peak_hours=peak_hours
+        )
+    for position, feature in enumerate(FEATURES):
+        fields = {name: value for name, value in feature.items() if name != "kinds"}
+        Feature.objects.create(position=position, **fields).kinds.set(feature.get("kinds", EVERY_KIND))

@@ -1,0 +1,1 @@
+"""Critique-based recommendation on arrays: no Django, no clock, no global randomness."""

@@ -1,0 +1,1 @@
+RANKERS = {"posterior": None}

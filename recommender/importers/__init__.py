@@ -1,0 +1,1 @@
+"""Loading outside files into the catalogue."""

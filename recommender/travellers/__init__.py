@@ -1,0 +1,1 @@
+"""Travellers: who owns a case, with no sign-up."""
