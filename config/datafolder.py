@@ -22,5 +22,20 @@ def secret_key(folder: Path) -> str:
         return path.read_text().strip()
     except OSError as error:
         raise ImproperlyConfigured(
-            f"Cannot use the data folder {folder}: {error.strerror}. Set ONTOUR_DATA_DIR to a writable folder."
+            f"Cannot use the data folder {folder}: {error.strerror}. Set ONTOUR_DATA_DIR to a writable one."
         ) from error
+
+
+def keep_private(database: Path) -> None:
+    """Make an SQLite file, new or not, its owner's alone. SQLite copies the mode to the files it adds."""
+    try:
+        if not database.exists():
+            database.touch(mode=0o600)
+        for suffix in ("", "-wal", "-shm"):
+            path = database.with_name(database.name + suffix)
+            # The last process to close the database removes the other two, at any moment.
+            with suppress(FileNotFoundError):
+                if path.stat().st_mode & 0o077:
+                    path.chmod(0o600)
+    except OSError as error:
+        raise ImproperlyConfigured(f"Cannot use the database file {database}: {error.strerror}.") from error

@@ -2,16 +2,53 @@
 
 import os
 import sys
+from importlib.metadata import version
+from pathlib import Path
 
+from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import execute_from_command_line
+from django.core.management import BaseCommand, CommandError, ManagementUtility
+
+from config.datafolder import keep_private
+
+# Django's own commands that expect the tables to be there.
+NEED_TABLES = {
+    "changepassword",
+    "clearsessions",
+    "createsuperuser",
+    "dumpdata",
+    "loaddata",
+    "runserver",
+    "shell",
+}
+
+
+class Script(ManagementUtility):
+    def fetch_command(self, subcommand: str) -> BaseCommand:
+        # Django would go on without settings, and call our commands unknown.
+        if self.settings_exception:
+            raise self.settings_exception
+        database = settings.DATABASES["default"]
+        if database.get("ENGINE") == "django.db.backends.sqlite3":
+            keep_private(Path(str(database["NAME"])))
+        if subcommand in NEED_TABLES and not {"help", "--help", "-h"} & set(self.argv):
+            # Models cannot be imported before Django is set up.
+            from recommender.management.base import ensure_database
+
+            ensure_database()
+        return super().fetch_command(subcommand)
 
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
     # Our matrices are small: more BLAS threads would only fight the other workers for cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if sys.argv[1:] in (["--version"], ["version"]):
+        print(f"ontour {version('ontour')}")
+        return
     try:
-        execute_from_command_line(["ontour", *sys.argv[1:]])
-    except ImproperlyConfigured as error:
+        Script(["ontour", *sys.argv[1:]]).execute()
+    except (ImproperlyConfigured, CommandError) as error:
         sys.exit(f"ontour: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)

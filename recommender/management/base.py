@@ -1,23 +1,47 @@
 """What every command that touches the database shares."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
+from django.conf import settings
+from django.core.files import locks
 from django.core.management import BaseCommand, CommandError, call_command
-from django.db import OperationalError, connection
+from django.core.management.commands import migrate
+from django.db import DatabaseError, OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
+from django.utils.translation import gettext as _
+
+from recommender.catalogue.models import Revision
+
+
+@contextmanager
+def migration_lock() -> Iterator[None]:
+    """Make commands that start together take turns, or both would create the same tables."""
+    with (settings.DATA_DIR / "migration.lock").open("w") as file:
+        locks.lock(file, locks.LOCK_EX)
+        yield
+
+
+@contextmanager
+def plain_errors(caught: type[DatabaseError] = OperationalError) -> Iterator[None]:
+    try:
+        yield
+    except caught as error:
+        raise CommandError(_("The database cannot be used: %s") % error) from error
 
 
 def ensure_database() -> None:
     """Bring the database up to date, so that commands work on an empty data folder and after an upgrade."""
-    executor = MigrationExecutor(connection)
-    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-        call_command("migrate", verbosity=0)
+    with migration_lock(), plain_errors(DatabaseError):
+        executor = MigrationExecutor(connection)
+        # A first run that was interrupted can leave every table made and none filled.
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()) or not Revision.objects.exists():
+            call_command(migrate.Command(), verbosity=0)
 
 
 class DatabaseCommand(BaseCommand):
     def execute(self, *args: Any, **options: Any) -> Any:
-        try:
-            ensure_database()
+        ensure_database()
+        with plain_errors():
             return super().execute(*args, **options)
-        except OperationalError as error:
-            raise CommandError(f"The database cannot be used: {error}") from error
