@@ -168,8 +168,8 @@ class Place(Located):
     source = models.CharField(_("source"), max_length=60, blank=True, editable=False)
     source_id = models.CharField(_("id in the source"), max_length=100, blank=True, editable=False)
     retired = models.BooleanField(_("gone from its source"), default=False, editable=False)
-    # Of the record as imported, so that a second import can tell that nothing changed.
-    digest = models.BigIntegerField(default=0, editable=False)
+    # Its size, branch and floor, by which imports tell it from a namesake next door.
+    footprint = models.JSONField(default=dict, editable=False)
     # What an operator changed, and imports therefore leave alone: field names, and "features.NAME".
     edited = models.JSONField(default=list, editable=False)
 
@@ -206,6 +206,18 @@ def derived_fields(
     return geography.cell_of(lat, lon, sample=sample), geography.zone_at(lat, lon), key, search
 
 
+class MergedRecord(models.Model):
+    """One of several imported records that make one place, kept so that each can be updated alone."""
+
+    place = models.ForeignKey(Place, models.CASCADE, related_name="merged_records")
+    source = models.CharField(max_length=60, blank=True)
+    source_id = models.CharField(max_length=100, blank=True, db_index=True)
+    record = models.JSONField()
+
+    def __str__(self) -> str:
+        return self.source_id
+
+
 class Landmark(Located):
     """A name that a traveller can type to say where they are."""
 
@@ -223,7 +235,7 @@ class Landmark(Located):
     type = models.PositiveSmallIntegerField(_("type"), choices=Type)
 
     class Meta:
-        indexes = [models.Index(fields=["cell"], name="landmark_by_cell")]
+        indexes = [models.Index(fields=["cell", "type"], name="landmark_by_cell")]
 
 
 class LandmarkKey(models.Model):

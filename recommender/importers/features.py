@@ -1,0 +1,51 @@
+"""Features that an operator makes from a tag or a column."""
+
+from collections.abc import Collection, Sequence
+
+from django.db import transaction
+from django.utils.text import capfirst
+
+from recommender.catalogue import builtin
+from recommender.catalogue.models import Feature, Kind
+from recommender.catalogue.names import words
+from recommender.importers.formats.osm_tags import FEATURES, Column
+from recommender.importers.formats.records import BadInput
+
+
+def parse_columns(options: Sequence[str]) -> list[Column]:
+    """Check options like 'capacity:integer'. The tag may hold colons itself."""
+    columns: dict[str, Column] = {}
+    for option in options:
+        key, _, feature_type = (part.strip() for part in option.rpartition(":"))
+        name = "_".join(words(key))[:40]
+        column = Column(key, name, feature_type.lower())
+        if not name or column.type not in Feature.Type.values:
+            types = ", ".join(Feature.Type.values)
+            raise BadInput(f"--feature {option}: write TAG:TYPE, where the type is one of {types}.")
+        if name in FEATURES or name in (*builtin.SITUATIONAL, builtin.PRICE):
+            raise BadInput(f"--feature {option}: “{name}” is a built-in feature.")
+        if columns.setdefault(name, column) != column:
+            raise BadInput(f"--feature {option}: another --feature is also named “{name}”.")
+        if existing := Feature.objects.filter(name=name).exclude(type=column.type).first():
+            raise BadInput(f"--feature {option}: the feature “{name}” already exists, as {existing.type}.")
+    return list(columns.values())
+
+
+def _buttons(label: str, feature_type: str) -> dict[str, str]:
+    short = label[:28]
+    if feature_type in ("real", "integer"):
+        return {"less_label": f"Lower {short}", "more_label": f"Higher {short}"}
+    if feature_type == "text":
+        return {"with_label": f"{capfirst(short)}: “{{}}”", "without_label": f"{capfirst(short)}: not “{{}}”"}
+    return {"with_label": f"{capfirst(short)}: {{}}", "without_label": f"{capfirst(short)}: not {{}}"}
+
+
+@transaction.atomic
+def define(column: Column, kinds: Collection[str]) -> None:
+    """Make the feature if it is new, and offer it for these kinds of place."""
+    label = column.feature.replace("_", " ")
+    defaults = {"label": capfirst(label), "type": column.type, **_buttons(label, column.type)}
+    feature, _ = Feature.objects.get_or_create(name=column.feature, defaults=defaults)
+    # Adding nothing would still count as a change to the catalogue.
+    if missing := list(Kind.objects.filter(slug__in=kinds).exclude(features=feature)):
+        feature.kinds.add(*missing)

@@ -1,0 +1,62 @@
+"""What every reader hands to the loader."""
+
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+Point = tuple[float, float]
+
+
+class BadInput(Exception):
+    """A file or an option that cannot be used. The message is for the operator."""
+
+
+class Record(NamedTuple):
+    """A place as one source describes it, cleaned. Fields are named as on `Place`, and hold only JSON."""
+
+    source_id: str
+    name: str
+    names: dict[str, str]
+    lat: float
+    lon: float
+    kinds: list[str]
+    features: dict[str, Any]
+    lacks: dict[str, list[str]]
+    hours: str
+    address: str
+    phone: str
+    website: str
+    prominence: float
+    # What tells it from a namesake next door: "branch", "level", and "reach_m" from an outline's centre to
+    # its edge. "cut" marks an outline that the file holds only part of.
+    footprint: dict[str, Any]
+    source: str = ""
+
+
+class Signpost(NamedTuple):
+    """A name for a position. `type` names a member of `Landmark.Type`."""
+
+    source_id: str
+    name: str
+    names: dict[str, str]
+    lat: float
+    lon: float
+    type: str
+
+
+class Reason(StrEnum):
+    UNNAMED = "no name"
+    CLOSED = "closed or disused"
+    PRIVATE = "private"
+    ROUTE = "a route, not a place"
+    UNPLACED = "no position"
+    DELETED = "marked as deleted"
+    REPEATED = "listed again"
+    OTHER_KIND = "another kind"
+
+
+class Skipped(NamedTuple):
+    source_id: str
+    reason: Reason
+
+
+Entry = Record | Signpost | Skipped

@@ -1,0 +1,127 @@
+"""Stored places as records, read and written in bulk. Building model objects would take most of the time."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+import orjson
+from django.db import connection, models, transaction
+from django.db.models import Q
+
+from recommender.catalogue.geography import SAMPLE_GRID
+from recommender.catalogue.models import MergedRecord, Place, Revision, derived_fields
+from recommender.importers.formats.records import Record
+
+COLUMNS = (*Record._fields, "cell", "zone", "key", "search", "retired")
+_JSON = [Record._fields.index(name) for name in ("names", "kinds", "features", "lacks", "footprint")]
+# Below SQLite's oldest limit on the parameters of one statement.
+_CHUNK = 900
+
+
+@dataclass(slots=True)
+class Stored:
+    id: int
+    record: Record
+    cell: int
+    retired: bool
+    edited: list[str]
+    # Empty unless several records were merged into the place.
+    parts: list[Record] = field(default_factory=list)
+
+
+def chunks(values: Iterable[Any]) -> Iterator[list[Any]]:
+    listed = list(values)
+    return (listed[start : start + _CHUNK] for start in range(0, len(listed), _CHUNK))
+
+
+def raw_rows(query: models.QuerySet[Any, Any]) -> list[Any]:
+    with connection.cursor() as cursor:
+        cursor.execute(*query.query.sql_with_params())
+        return cursor.fetchall()
+
+
+def _having(
+    model: type[models.Model], columns: Sequence[str], column: str, values: Iterable[Any]
+) -> list[Any]:
+    names = ", ".join(map(connection.ops.quote_name, columns))
+    # Said again so that the partial unique index applies.
+    partial = " AND NOT (source_id = '')" * (column == "source_id")
+    rows = []
+    with connection.cursor() as cursor:
+        for chunk in chunks(values):
+            marks = ",".join(["%s"] * len(chunk))
+            cursor.execute(
+                f"SELECT {names} FROM {model._meta.db_table} WHERE {column} IN ({marks}){partial}", chunk
+            )
+            rows += cursor.fetchall()
+    return rows
+
+
+def stored_places(ids: Iterable[int]) -> list[Stored]:
+    found = {}
+    for *values, place, cell, retired, edited in _having(
+        Place, (*Record._fields, "id", "cell", "retired", "edited"), "id", ids
+    ):
+        if cell < SAMPLE_GRID:
+            for index in _JSON:
+                values[index] = orjson.loads(values[index])
+            found[place] = Stored(place, Record._make(values), cell, bool(retired), orjson.loads(edited))
+    for _, place, record in sorted(_having(MergedRecord, ("id", "place_id", "record"), "place_id", found)):
+        found[place].parts.append(Record(**orjson.loads(record)))
+    return [found[place] for place in sorted(found)]
+
+
+def place_ids(source_ids: Sequence[str]) -> dict[str, int]:
+    """The places that hold these records, whether alone or merged."""
+    return dict(
+        _having(Place, ("source_id", "id"), "source_id", source_ids)
+        + _having(MergedRecord, ("source_id", "place_id"), "source_id", source_ids)
+    )
+
+
+def in_cells(cells: Iterable[int]) -> Iterator[Q]:
+    return (Q(cell__in=chunk) for chunk in chunks(sorted(cells)))
+
+
+def row_of(record: Record, *, retired: bool = False) -> list[Any]:
+    """The values of `COLUMNS`."""
+    row: list[Any] = [*record, *derived_fields(record.name, record.names, record.lat, record.lon), retired]
+    for index in _JSON:
+        row[index] = orjson.dumps(row[index]).decode()
+    return row
+
+
+def insert(model: type[models.Model], columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
+    """Add rows. Columns that are not named get the model's defaults."""
+    if not rows:
+        return
+    rest = [one for one in model._meta.concrete_fields if one.column not in columns and not one.primary_key]
+    defaults = [
+        orjson.dumps(one.get_default()).decode() if isinstance(one, models.JSONField) else one.get_default()
+        for one in rest
+    ]
+    names = [connection.ops.quote_name(str(name)) for name in (*columns, *(one.column for one in rest))]
+    table = f"{model._meta.db_table} ({', '.join(names)})"
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            with cursor.copy(f"COPY {table} FROM STDIN") as copy:
+                for row in rows:
+                    copy.write_row((*row, *defaults))
+        else:
+            marks = ", ".join(["%s"] * len(names))
+            cursor.executemany(f"INSERT INTO {table} VALUES ({marks})", [(*row, *defaults) for row in rows])
+
+
+def update_places(rows: Sequence[Sequence[Any]]) -> None:
+    """rows: the values of `COLUMNS`, then the id."""
+    settings = ", ".join(f"{connection.ops.quote_name(name)} = %s" for name in COLUMNS)
+    with connection.cursor() as cursor:
+        cursor.executemany(f"UPDATE {Place._meta.db_table} SET {settings} WHERE id = %s", rows)
+
+
+@contextmanager
+def catalogue_lock() -> Iterator[int]:
+    """A transaction in which nobody else changes the catalogue. Gives its revision."""
+    with transaction.atomic():
+        yield Revision.objects.select_for_update().get().number

@@ -1,0 +1,83 @@
+import json
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management import CommandError
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TextColumn, TimeElapsedColumn
+
+from recommender.importers.formats.records import BadInput
+from recommender.importers.places import Report, import_places
+from recommender.management.base import DatabaseCommand
+
+# Where there is no terminal to redraw, a line for so many objects.
+LOG_EVERY = 100_000
+
+
+class Command(DatabaseCommand):
+    help = "Load places and landmarks from OpenStreetMap files: .osm.pbf, .osm, .osm.gz or .osm.bz2."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("files", nargs="+", metavar="FILE")
+        parser.add_argument("--kind", metavar="K", help="import only places of this kind, such as eat")
+        parser.add_argument(
+            "--source", metavar="NAME", help="name these files, and retire what that source no longer lists"
+        )
+        parser.add_argument(
+            "--feature",
+            action="append",
+            default=[],
+            metavar="TAG:TYPE",
+            help="make a tag a feature; TYPE is real, integer, nominal, set or text",
+        )
+        parser.add_argument("--dry-run", action="store_true", help="report, but change nothing")
+        parser.add_argument("--json", action="store_true", help="print the report as JSON")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        console = Console(stderr=True)
+        columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn()
+        bars = Progress(
+            *columns, TimeElapsedColumn(), console=console, transient=True, disable=not console.is_terminal
+        )
+        steps: dict[str, TaskID] = {}
+
+        def show(step: str, done: int, total: int | None) -> None:
+            if step not in steps:
+                steps[step] = bars.add_task(step, total=total)
+            bars.update(steps[step], completed=done, total=total)
+            if not console.is_terminal and done and done % LOG_EVERY == 0:
+                console.print(f"{step}: {done:,}", markup=False)
+
+        try:
+            with bars:
+                report = import_places(
+                    [str(name) for name in options["files"]],
+                    kind=options["kind"],
+                    source=options["source"],
+                    feature_options=options["feature"],
+                    dry_run=options["dry_run"],
+                    progress=show,
+                )
+        except BadInput as error:
+            raise CommandError(f"{error} Nothing was changed.") from error
+        except KeyboardInterrupt:
+            raise CommandError("Interrupted. Run the same command again to finish.", returncode=130) from None
+        self.stdout.write(json.dumps(vars(report)) if options["json"] else _summary(report))
+
+
+def _summary(report: Report) -> str:
+    def listing(counts: dict[str, int]) -> str:
+        return ", ".join(f"{name} {count:,}" for name, count in sorted(counts.items()))
+
+    outcomes = ("created", "updated", "unchanged", "merged", "skipped", "retired")
+    lines = ["Places: " + ", ".join(f"{getattr(report, name):,} {name}" for name in outcomes) + "."]
+    lines.append(
+        f"By kind: {listing(report.kinds)}." if report.kinds else "The files hold no places to load."
+    )
+    if report.skipped:
+        lines.append(f"Skipped: {listing(report.skipped_by_reason)}.")
+    lines.append(f"New landmarks: {report.landmarks:,}.")
+    if report.dry_run:
+        lines.append("This was a dry run; nothing was changed.")
+    return "\n".join(lines)
