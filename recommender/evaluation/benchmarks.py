@@ -1,0 +1,8 @@
+"""The benchmarks of `ontour bench`. Each is told whether to use tiny sizes, and gives its figures."""
+
+from collections.abc import Callable, Iterable
+
+from recommender.evaluation import import_speed
+from recommender.evaluation.figures import Figure
+
+BENCHMARKS: dict[str, Callable[[bool], Iterable[Figure]]] = {"import": import_speed.measure}
