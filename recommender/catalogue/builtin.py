@@ -6,12 +6,9 @@ from django.db import transaction
 from django.utils.translation import gettext_noop as _
 
 from recommender.catalogue.models import Feature, Kind, Revision
+from recommender.engine.features import CLOSES_IN, DISTANCE, PRICE
 
-# Worked out for each search, never stored.
-DISTANCE = "distance"
-CLOSES_IN = "closes_in"
 SITUATIONAL = (DISTANCE, CLOSES_IN)
-PRICE = "price"
 PRICE_BANDS = range(1, 5)
 
 KINDS = [

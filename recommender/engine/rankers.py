@@ -1,1 +1,26 @@
-RANKERS = {"posterior": None}
+"""The rankers, by the names that settings and cases use."""
+
+from collections.abc import Callable
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from recommender.engine.features import Mask, Rows
+from recommender.engine.posterior import PosteriorRanker
+from recommender.engine.query import Query
+from recommender.engine.similarity import SimilarityRanker
+from recommender.engine.table import Table
+
+
+class Ranker(Protocol):
+    table: Table
+
+    def choose(self, query: Query, eligible: Mask, k: int) -> Rows:
+        """Up to k of the eligible places, best first."""
+
+    def chances(self, query: Query) -> NDArray[np.float64]:
+        """(n,) how likely each place is to be the one wanted, up to a factor."""
+
+
+RANKERS: dict[str, Callable[[Table], Ranker]] = {"posterior": PosteriorRanker, "similarity": SimilarityRanker}

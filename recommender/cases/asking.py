@@ -1,0 +1,64 @@
+"""Checking what a traveller asks for against the features of a kind of place."""
+
+import math
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from recommender.cases.refusals import Refused
+from recommender.engine.features import Card, Feature, Op, Type
+from recommender.engine.preferences import Preference, like
+
+LONGEST_WORD = 100
+LARGEST_NUMBER = 1e12
+
+
+def preference_from(
+    specs: Mapping[str, Feature],
+    *,
+    feature: str | None,
+    op: str,
+    value: Any,
+    must: bool,
+    card: Card | None = None,
+) -> Preference:
+    """A stated preference or, with a card, a critique of it: "less" and "more" then mean than this place."""
+    if op == Op.LIKE and card:
+        return like(card, must=must)
+    spec = specs.get(feature or "")
+    if spec is None:
+        message = _("This kind of place has no feature “%(feature)s”. It has: %(known)s.")
+        raise Refused("feature", message % {"feature": feature or "", "known": ", ".join(specs)})
+    if op not in spec.ops:
+        message = _("“%(feature)s” takes one of: %(ops)s.")
+        raise Refused("op", message % {"feature": feature, "ops": ", ".join(spec.ops)})
+    exclusive = spec.type is Type.NOMINAL
+    if card and (op in (Op.LESS, Op.MORE) or (exclusive and value is None)):
+        if spec.name not in card.values:
+            message = _("The “%(feature)s” of %(place)s is not known, so there is nothing to compare with.")
+            raise Refused("feature", message % {"feature": feature, "place": card.name})
+        value = card.values[spec.name]
+    value = _number(value) if spec.numeric else _word(value, spec)
+    return Preference(spec.name, Op(op), value, must, exclusive=exclusive)
+
+
+def _number(value: Any) -> float:
+    number = math.nan
+    if isinstance(value, int | float | str) and not isinstance(value, bool):
+        with suppress(ValueError, OverflowError):
+            number = float(value)
+    if not abs(number) <= LARGEST_NUMBER:
+        raise Refused("value", _("Give a number."))
+    return int(number) if number.is_integer() else number
+
+
+def _word(value: Any, spec: Feature) -> str:
+    if isinstance(value, bool):
+        value = "yes" if value else "no"
+    words = str(value).split() if isinstance(value, str | int) else []
+    word = " ".join(words) if spec.type is Type.TEXT else "_".join(words).lower()
+    if not 0 < len(word) <= LONGEST_WORD or not word.isprintable():
+        raise Refused("value", _("Give a word or phrase of at most %s characters.") % LONGEST_WORD)
+    return word

@@ -1,0 +1,66 @@
+"""Reading a case and replaying its turns."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import NamedTuple, Self
+
+from django.utils import timezone
+
+from recommender.cases.models import Case, Status, Turn
+from recommender.cases.moves import Move, State
+from recommender.catalogue.schema import Version, current_version
+
+# After this long without a move, the position and the time are stale and the conversation is over.
+IDLE = timedelta(minutes=30)
+
+
+class Played(NamedTuple):
+    """The columns of a Turn."""
+
+    cycle: int
+    answers: int
+    move: Move
+    k: int
+    shown: list[int]
+    created_at: datetime
+
+
+@dataclass
+class Conversation:
+    case: Case
+    version: Version
+    turns: list[Played]
+    # states[cycle - 1]
+    states: list[State]
+
+    @classmethod
+    def of(cls, case: Case, version: Version, turns: list[Played]) -> Self:
+        states: list[State] = []
+        for turn in turns:
+            state = states[turn.answers - 1].after(turn.move) if turn.answers else State.first(turn.move)
+            states.append(state.showing(turn.k, turn.shown))
+        return cls(case, version, turns, states)
+
+    @property
+    def cycle(self) -> int:
+        return len(self.turns)
+
+    @property
+    def idle(self) -> bool:
+        return timezone.now() - self.turns[-1].created_at > IDLE
+
+    @property
+    def status(self) -> Status:
+        status = self.states[-1].status
+        return Status.QUIT if status == Status.OPEN and self.idle else status
+
+
+def load(case_id: int, token_hash: str) -> Conversation:
+    """A traveller's own case. Anyone else's raises Case.DoesNotExist, just as one that does not exist."""
+    case = Case.objects.get(pk=case_id, traveller__token_hash=token_hash)
+    return reload(case)
+
+
+def reload(case: Case) -> Conversation:
+    turns = Turn.objects.filter(case=case).order_by("cycle").values_list(*Played._fields)
+    return Conversation.of(case, current_version(), list(map(Played._make, turns)))

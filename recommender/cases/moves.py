@@ -1,0 +1,92 @@
+"""Moves as they are stored, and the state that a case's turns replay to.
+
+A move is a JSON object whose "do" is start, critique, more, relax, refresh, undo, select or quit. It holds
+all that replaying needs, the criticised card's values too, so later edits to places never change a case.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+from recommender.cases.models import Status
+from recommender.engine.features import Card, Op
+from recommender.engine.preferences import Preference
+from recommender.engine.query import Query
+
+Move = dict[str, Any]
+
+
+def start(stated: Iterable[Preference], *, radius_m: int, at: int | None, gamma: float) -> Move:
+    return {
+        "do": "start",
+        "stated": list(map(_stored, stated)),
+        "radius_m": radius_m,
+        "at": at,
+        "gamma": gamma,
+    }
+
+
+def critique(card: Card, said: Preference, *, picked: bool) -> Move:
+    return {"do": "critique", "card": vars(card), "critique": _stored(said), "picked": picked}
+
+
+def _stored(preference: Preference) -> dict[str, Any]:
+    value = vars(preference.value) if preference.op is Op.LIKE else preference.value
+    return {**vars(preference), "op": preference.op.value, "value": value}
+
+
+def _preference(stored: dict[str, Any]) -> Preference:
+    op = Op(stored["op"])
+    return Preference(
+        **{**stored, "op": op, "value": Card(**stored["value"]) if op is Op.LIKE else stored["value"]}
+    )
+
+
+@dataclass(frozen=True)
+class State:
+    """Where a conversation stands at one cycle."""
+
+    query: Query
+    radius_m: int
+    # The epoch minute asked for; None for "now", which moves with the clock.
+    at: int | None
+    status: Status = Status.OPEN
+    k: int = 0
+    shown: tuple[int, ...] = ()
+    # What undo goes back to.
+    before: "State | None" = None
+
+    @classmethod
+    def first(cls, move: Move) -> Self:
+        return cls(
+            Query.first(map(_preference, move["stated"]), gamma=move["gamma"]), move["radius_m"], move["at"]
+        )
+
+    def after(self, move: Move) -> "State":
+        """The state that a move leads to. Its cards are still to be chosen, unless it has `shown`."""
+        query, radius_m, at = self.query, self.radius_m, self.at
+        match move["do"]:
+            case "refresh":
+                return self
+            case "undo":
+                return self.before or self
+            case "select":
+                return replace(self, status=Status.SELECTED, shown=(move["place"],), before=self)
+            case "quit":
+                return replace(self, status=Status.QUIT, shown=(), before=self)
+            case "critique":
+                said = _preference(move["critique"])
+                query = query.criticise(self.shown, Card(**move["card"]), said, picked=move["picked"])
+            case "more":
+                query = query.more(self.shown)
+            case "relax":
+                query = query.drop(move["drop"]) if move["drop"] else query
+                query = query.soften(move["soften"]) if move["soften"] else query
+                query = query.include_unknown(move["include_unknown"]) if move["include_unknown"] else query
+                radius_m, at = move["radius_m"] or radius_m, move["at"] or at
+            case other:
+                raise ValueError(f"Unknown move {other!r}")
+        return State(query, radius_m, at, k=self.k, before=self)
+
+    def showing(self, k: int, shown: Iterable[int]) -> "State":
+        return State(self.query, self.radius_m, self.at, self.status, k, tuple(shown), self.before)

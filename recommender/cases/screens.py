@@ -1,0 +1,116 @@
+"""What a state looks like against today's catalogue, at this minute."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from functools import cached_property
+from threading import Lock
+from typing import NamedTuple
+
+from cachetools import LRUCache
+from django.utils import timezone
+
+from recommender.cases.history import Conversation
+from recommender.cases.models import Case
+from recommender.cases.moves import State
+from recommender.cases.ways_out import Relaxation, relaxations
+from recommender.catalogue.listings import Sighting, minute_of
+from recommender.catalogue.nearby import Nearby, Search, bounded, find_nearby
+from recommender.catalogue.schema import Schema, Version, load_schema
+from recommender.engine.offers import Offer, suggestions
+from recommender.engine.rankers import RANKERS, Ranker
+from recommender.engine.ranking import Ranking, rank
+from recommender.engine.reasons import Reason, reasons
+
+# A worker keeps the candidates and beliefs of its latest conversations, up to this many places in all.
+CACHED_CANDIDATES = 60_000
+_OVERHEAD = 100
+
+
+class Candidates(NamedTuple):
+    key: Hashable
+    nearby: Nearby
+    ranker: Ranker
+
+
+_recent: LRUCache[int, Candidates] = LRUCache(
+    CACHED_CANDIDATES, getsizeof=lambda entry: min(len(entry.nearby.table) + _OVERHEAD, CACHED_CANDIDATES)
+)
+_lock = Lock()
+
+
+def search_of(case: Case, state: State) -> Search:
+    since = state.at or minute_of(case.created_at)
+    return Search(case.kind_id, case.spot, state.radius_m, state.at or minute_of(timezone.now()), since)
+
+
+def candidates(case: Case, state: State, version: Version) -> Candidates:
+    """Disposable: any worker arrives at the same ones from the database."""
+    search = search_of(case, state)
+    key = (bounded(search, version), version.schema, case.ranker)
+    with _lock:
+        entry = _recent.get(case.pk)
+    if entry is None or entry.key != key:
+        nearby = find_nearby(search, version)
+        entry = Candidates(key, nearby, RANKERS[case.ranker](nearby.table))
+        remember(case, entry)
+    return entry
+
+
+def remember(case: Case, entry: Candidates) -> None:
+    if case.pk:
+        with _lock:
+            _recent[case.pk] = entry
+
+
+def forget() -> None:
+    _recent.clear()
+
+
+def ranked(entry: Candidates, state: State, k: int) -> Ranking:
+    return rank(entry.ranker, state.query, k, keep=state.shown if k == state.k else ())
+
+
+@dataclass(frozen=True)
+class Listed:
+    """The cards of an open conversation, and what can be done about them."""
+
+    nearby: Nearby
+    ranking: Ranking
+    version: Version
+
+    @cached_property
+    def cards(self) -> list[tuple[Sighting, Reason]]:
+        sightings = map(self.nearby.sighting, self.ranking.cards.tolist())
+        return list(zip(sightings, reasons(self.ranking), strict=True))
+
+    @cached_property
+    def suggestions(self) -> list[Offer]:
+        return suggestions(self.ranking)
+
+    @cached_property
+    def relaxations(self) -> list[Relaxation]:
+        return relaxations(self.nearby, self.ranking, self.version)
+
+
+@dataclass(frozen=True)
+class Screen:
+    conversation: Conversation
+    cycle: int
+    # None once a place is chosen or the traveller has left.
+    listed: Listed | None
+
+    @property
+    def case(self) -> Case:
+        return self.conversation.case
+
+    @property
+    def state(self) -> State:
+        return self.conversation.states[self.cycle - 1]
+
+    @property
+    def schema(self) -> Schema:
+        return load_schema(self.conversation.version.schema)
+
+    @property
+    def search(self) -> Search:
+        return self.listed.nearby.search if self.listed else search_of(self.case, self.state)

@@ -1,0 +1,140 @@
+"""A conversation in words: chips, buttons, reasons and ways out."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from recommender.cases.screens import Screen
+from recommender.cases.ways_out import Relaxation, Way
+from recommender.catalogue import geography
+from recommender.catalogue.habits import Habits
+from recommender.catalogue.listings import DAY, Sighting
+from recommender.catalogue.nearby import Search
+from recommender.catalogue.wording import PlaceWording, sentence
+from recommender.engine.features import CEILINGS, CLOSES_IN, DISTANCE, PRICE, WORD_OPS, Op, Type
+from recommender.engine.preferences import Preference
+from recommender.engine.reasons import Reason, Why
+
+
+def count_of_places(count: int) -> str:
+    return ngettext("%s place", "%s places", count) % count
+
+
+@dataclass(frozen=True)
+class Wording(PlaceWording):
+    search: Search
+
+    @classmethod
+    def of(cls, screen: Screen, habits: Habits) -> Self:
+        return cls(screen.schema, habits, screen.search)
+
+    @cached_property
+    def zone(self) -> str:
+        return geography.zone_at(self.search.spot.lat, self.search.spot.lon)
+
+    def preference(self, preference: Preference) -> str:
+        """Like "vegan", "not pizza" or "under 300 m"."""
+        if preference.op is Op.LIKE:
+            return _("like %s") % preference.value.name
+        if preference.op not in WORD_OPS:
+            return self._limit(preference)
+        word = self._word(preference)
+        return word if preference.op is Op.WITH else _("not %s") % word
+
+    def _word(self, preference: Preference) -> str:
+        feature = self.schema.features.get(preference.feature or "")
+        if feature and feature.type == Type.TEXT:
+            return _("“%s”") % preference.value
+        return self.word(preference.feature, preference.value)
+
+    def _limit(self, preference: Preference) -> str:
+        name, op, value = preference.feature, preference.op, preference.value
+        if name == DISTANCE:
+            return (_("within %s") if op in CEILINGS else _("beyond %s")) % self.habits.distance(value)
+        if name == CLOSES_IN:
+            phrases = {Op.MORE: _("open past %s"), Op.AT_LEAST: _("open till %s")}
+            minute = self.search.since + min(max(value, 0), DAY)
+            return phrases.get(op, _("closed by %s")) % self.clock(minute, self.zone)
+        feature = self.schema.features.get(name or "")
+        if feature and feature.type == Type.INTEGER and op in (Op.LESS, Op.MORE):
+            inclusive = math.ceil(value) - 1 if op is Op.LESS else math.floor(value) + 1
+            # "Under €" reads better than a band that does not exist.
+            if inclusive > 0:
+                op, value = Op.AT_MOST if op is Op.LESS else Op.AT_LEAST, inclusive
+        phrases = {
+            Op.LESS: _("under %s"),
+            Op.MORE: _("over %s"),
+            Op.AT_MOST: _("%s or less"),
+            Op.AT_LEAST: _("%s or more"),
+        }
+        limit = phrases[op] % self.number(name, value, self.zone)
+        if name == PRICE:
+            return limit
+        return _("%(feature)s %(limit)s") % {
+            "feature": _(feature.label).lower() if feature else name,
+            "limit": limit,
+        }
+
+    def button(self, critique: Preference) -> str:
+        """Like "Closer" or "Not pizza"."""
+        if critique.op is Op.LIKE:
+            return _("More like this")
+        label = _(getattr(self.schema.features[critique.feature or ""], f"{critique.op}_label"))
+        word = self.word(critique.feature, critique.value) if critique.op in WORD_OPS else ""
+        return sentence(label.replace("{}", word))
+
+    def reason(self, reason: Reason, seen: Sighting, matching: int) -> str:
+        about = reason.about
+        if about is None:
+            if reason.why is Why.CLOSEST:
+                return _("The closest of %s") % matching if matching > 1 else _("The only match")
+            if reason.why is Why.OPEN_LATEST:
+                return _("Open the latest, as far as is known")
+            return _("%s away") % self.habits.distance(seen.distance_m or 0)
+        what = self.preference(about)
+        match reason.why, about.feature:
+            case Why.UNCONFIRMED, _:
+                return _("Not confirmed: %s") % what
+            case Why.ONLY_WITH, _:
+                return _("The only match for %s") % what
+            case Why.CLOSEST_WITH, "category":
+                return _("The closest %s") % what
+            case Why.CLOSEST_WITH, "cuisine" | "diet":
+                return _("The closest %s place") % what
+            case Why.CLOSEST_WITH, _:
+                return _("The closest with %s") % what
+            case Why.HAS, "diet":
+                return sentence(_("%s options") % what)
+            case Why.HAS, _:
+                return self.button(about)
+        return sentence((_("%s, as you asked") if about.must else _("%s, as you wished")) % what)
+
+    def relaxation(self, way_out: Relaxation) -> str:
+        musts = ", ".join(_("“%s”") % self.preference(must).strip("“”") for must in way_out.musts)
+        match way_out.way:
+            case Way.DROP:
+                return _("Drop %s") % musts
+            case Way.SOFTEN:
+                return _("Make %s a wish") % musts
+            case Way.INCLUDE_UNKNOWN:
+                return _("Include %(count)s where %(must)s is not known") % {
+                    "count": way_out.count,
+                    "must": musts,
+                }
+            case Way.WIDEN:
+                change = _("Look within %s") % self.habits.distance(way_out.radius_m or 0)
+            case Way.LATER:
+                change = _("Go at %s") % self.clock(way_out.at or 0, self.zone, self.search.minute)
+        return _("%(change)s and drop %(musts)s") % {"change": change, "musts": musts} if musts else change
+
+    def opens(self, way_out: Relaxation) -> str:
+        text = ngettext(
+            "Opens %(count)s place, %(minutes)s min away",
+            "Opens %(count)s places, nearest %(minutes)s min",
+            way_out.count,
+        )
+        return text % {"count": way_out.count, "minutes": geography.walking_minutes(way_out.nearest_m)}

@@ -1,0 +1,113 @@
+"""Each worker's memory of the map: one block of arrays for each kind in each cell.
+
+A block is keyed by its cell's revision, so an edit makes new keys and nothing has to be evicted.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from threading import Lock
+from typing import NamedTuple
+
+import numpy as np
+import orjson
+from cachetools import LRUCache, cached
+from numpy.typing import NDArray
+
+from recommender.catalogue import geography
+from recommender.catalogue.hours import Timetable
+from recommender.catalogue.listings import Listing, Spot, read_listings
+from recommender.catalogue.models import Cell, Place, in_spans
+from recommender.catalogue.schema import Schema, Version, load_schema
+from recommender.engine.columns import Column, column_of
+
+CACHED_PLACES = 50_000
+CACHED_CELLS = 20_000
+# What an all but empty block weighs, in places.
+BLOCK_OVERHEAD = 25
+
+
+class Stock(NamedTuple):
+    """How many places of one kind a cell held at one of its revisions."""
+
+    cell: int
+    revision: int
+    places: int
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    ids: NDArray[np.int64]
+    lats: NDArray[np.float64]
+    lons: NDArray[np.float64]
+    prominence: NDArray[np.float64]
+    # Each place's Listing as JSON: a fifth of the memory of the objects, and only cards are ever decoded.
+    records: NDArray[np.object_]
+    columns: dict[str, Column]
+    timetable: Timetable
+
+
+_blocks: LRUCache[tuple[int, str, Stock], Block] = LRUCache(
+    CACHED_PLACES, getsizeof=lambda block: min(len(block.ids) + BLOCK_OVERHEAD, CACHED_PLACES)
+)
+_lock = Lock()
+
+
+def stock_around(spot: Spot, radius_m: float, version: Version) -> dict[str, tuple[Stock, ...]]:
+    """By kind, the cells with places that a circle may touch."""
+    spans = geography.cell_spans(spot.lat, spot.lon, radius_m, sample=spot.sample)
+    return _stock(tuple(spans), version.number)
+
+
+@cached(LRUCache(CACHED_CELLS, getsizeof=lambda stock: 5 + sum(map(len, stock.values()))), lock=Lock())
+def _stock(spans: tuple[tuple[int, int], ...], _revision: int) -> dict[str, tuple[Stock, ...]]:
+    stock = defaultdict(list)
+    for cell, revision, counts in Cell.objects.filter(in_spans(spans, "id")).order_by("id").values_list():
+        for kind, places in counts.items():
+            stock[kind].append(Stock(cell, revision, places))
+    return {kind: tuple(cells) for kind, cells in stock.items()}
+
+
+def blocks_of(kind: str, stock: Sequence[Stock], version: Version) -> list[Block]:
+    with _lock:
+        found = {entry: _blocks.get((version.schema, kind, entry)) for entry in stock}
+    if missing := [entry for entry in stock if found[entry] is None]:
+        schema, by_cell = load_schema(version.schema), defaultdict(list)
+        places = Place.objects.listed().of_kind(kind).filter(cell__in=[entry.cell for entry in missing])
+        for listing in read_listings(places.order_by("cell", "id"), schema):
+            by_cell[listing.cell].append(listing)
+        for entry in missing:
+            found[entry] = block = build_block(by_cell[entry.cell], kind, schema)
+            with _lock:
+                _blocks[version.schema, kind, entry] = block
+    return [block for block in found.values() if block]
+
+
+def build_block(places: Sequence[Listing], kind: str, schema: Schema) -> Block:
+    columns = {
+        name: column_of(
+            spec,
+            [place.features.get(name) for place in places],
+            [schema.known_lacks(name, place.lacks.get(name, [])) for place in places] if spec.partial else (),
+        )
+        for name, spec in schema.specs[kind].items()
+        if not spec.situational
+    }
+    lat, lon = (places[0].lat, places[0].lon) if places else (0, 0)
+    return Block(
+        ids=np.array([place.id for place in places], dtype=np.int64),
+        lats=np.array([place.lat for place in places]),
+        lons=np.array([place.lon for place in places]),
+        prominence=np.array([place.prominence for place in places]),
+        # As text, because orjson's bytes keep a buffer several times their length.
+        records=np.array([orjson.dumps(place).decode() for place in places], dtype=np.object_),
+        columns=columns,
+        timetable=Timetable([place.hours for place in places], [place.zone for place in places], lat, lon),
+    )
+
+
+def forget() -> None:
+    """Empty this worker's caches, as after a restart."""
+    _blocks.clear()
+    _stock.cache_clear()
+    load_schema.cache_clear()

@@ -1,0 +1,100 @@
+"""Turning a typed name into a position, and a position into a name, with no outside service."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+from django.db.models import Q
+
+from recommender.catalogue import geography, names
+from recommender.catalogue.listings import Spot
+from recommender.catalogue.models import Cell, Landmark, LandmarkKey, Located, Place, in_spans
+
+Type = Landmark.Type
+# How many names are weighed for one search, and how many are offered.
+CONSIDERED = 100
+OFFERED = 6
+TOWN_REACH_M = 20_000
+_COORDINATES = re.compile(r"\s*([-+]?\d{1,3}(?:\.\d+)?)\s*[,; ]\s*([-+]?\d{1,3}(?:\.\d+)?)\s*", re.ASCII)
+
+
+def typed_coordinates(text: str) -> tuple[float, float] | None:
+    """'60.17, 24.94', as copied from a map. Whether they lie on the globe is for the caller to check."""
+    match = _COORDINATES.fullmatch(text)
+    return (float(match[1]), float(match[2])) if match else None
+
+
+def find_starting_points(text: str, *, sample: bool = False) -> list[Located]:
+    """Landmarks and places whose name has a word that begins as typed.
+
+    People add house numbers and the town, so words are given up until something matches; a town that
+    was given up then decides which of several namesakes comes first.
+    """
+    words = names.words(text)[:8]
+    plain = [word for word in words if not word[0].isdigit()]
+    attempts = [(words, []), *((plain[:end], plain[end:]) for end in range(len(plain), 0, -1))]
+    for name, rest in attempts:
+        if name and (found := _beginning("".join(name), sample)):
+            key = "".join(name)
+            towns = (
+                [town for town in _beginning("".join(rest), sample) if _rank(town) <= Type.DISTRICT]
+                if rest
+                else []
+            )
+            found.sort(key=lambda point: (not _within_any(point, towns), *_fit(point, key)))
+            return found[:OFFERED]
+    return []
+
+
+def _beginning(key: str, sample: bool) -> list[Located]:
+    key = key[: names.KEY_LENGTH]
+    # A range lets both databases use the index; keys hold only a-z and 0-9.
+    begins = Q(key__range=(key, key + "z" * names.KEY_LENGTH), key__startswith=key)
+    side = "gte" if sample else "lt"
+    keys = LandmarkKey.objects.filter(begins, **{f"landmark__cell__{side}": geography.SAMPLE_GRID})
+    landmarks = {entry.landmark for entry in keys.select_related("landmark").order_by("key")[:CONSIDERED]}
+    places = Place.objects.listed().filter(begins, **{f"cell__{side}": geography.SAMPLE_GRID})
+    known = {names.name_key(landmark.name) for landmark in landmarks}
+    return [*landmarks, *(place for place in places.order_by("key")[:OFFERED] if place.key not in known)]
+
+
+def _rank(point: Located) -> int:
+    return point.type if isinstance(point, Landmark) else max(Type) + 1
+
+
+def _fit(point: Located, key: str) -> tuple[bool, bool, int, int, int]:
+    keys = [names.name_key(name) for name in (point.name, *point.names.values())]
+    return key not in keys, not any(k.startswith(key) for k in keys), _rank(point), len(point.name), point.pk
+
+
+def _within_any(point: Located, towns: Sequence[Located]) -> bool:
+    return any(geography.distances_m(point.lat, point.lon, t.lat, t.lon) <= TOWN_REACH_M for t in towns)
+
+
+def nearest_landmark(spot: Spot, types: Sequence[int], radius_m: int) -> Landmark | None:
+    spans = geography.cell_spans(spot.lat, spot.lon, radius_m, sample=spot.sample)
+    landmarks = Landmark.objects.filter(in_spans(spans), type__in=types)
+    rows = landmarks.values_list("lat", "lon", "name", "names", "type")
+    if not rows:
+        return None
+    lats, lons, *_rest = zip(*rows, strict=True)
+    distances = geography.distances_m(spot.lat, spot.lon, np.array(lats), np.array(lons))
+    lat, lon, name, other_names, kind = rows[int(distances.argmin())]
+    found = Landmark(name=name, names=other_names, type=kind, lat=lat, lon=lon)
+    return found if distances.min() <= radius_m else None
+
+
+def town_of(spot: Spot) -> Landmark | None:
+    return nearest_landmark(spot, [Type.TOWN], TOWN_REACH_M)
+
+
+def name_of(spot: Spot) -> Landmark | None:
+    """What someone standing there would recognise: the next street or square, else the district or town."""
+    close = nearest_landmark(spot, [Type.STATION, Type.SQUARE, Type.STREET], 250)
+    return close or nearest_landmark(spot, [Type.TOWN, Type.DISTRICT], 3000)
+
+
+def covered_towns() -> list[Landmark]:
+    """A few real names that have places around them, to start from when nothing is near."""
+    stocked = Cell.objects.filter(id__lt=geography.SAMPLE_GRID).exclude(counts={})
+    return list(Landmark.objects.filter(cell__in=stocked.values("id")).order_by("type", "cell")[:4])

@@ -1,0 +1,145 @@
+"""A place as travellers get it, and as it stands from one spot at one time."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, fields
+from datetime import UTC, datetime
+from typing import Any
+from zoneinfo import ZoneInfo
+
+import numpy as np
+import orjson
+from django.db.models import TextField
+from django.db.models.functions import Cast
+from numpy.typing import NDArray
+
+from recommender.catalogue import geography, hours
+from recommender.catalogue.models import Place, PlaceQuerySet
+from recommender.catalogue.schema import Schema
+from recommender.engine.features import CLOSES_IN, DISTANCE, Card
+
+DAY = 24 * 60
+# A place that closes sooner than this after arrival carries a warning, and ranks lower.
+SOON = 30
+_OSM_IDS = ("node/", "way/", "relation/")
+
+
+@dataclass(frozen=True)
+class Spot:
+    """Where a traveller is. The sample town is a world of its own."""
+
+    lat: float
+    lon: float
+    sample: bool = False
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(geography.zone_at(self.lat, self.lon))
+
+
+def minute_of(moment: datetime) -> int:
+    """Minutes since the Unix epoch, the catalogue's unit of time."""
+    return int(moment.timestamp() // 60)
+
+
+def moment_of(minute: float, zone: str = "") -> datetime:
+    return datetime.fromtimestamp(minute * 60, ZoneInfo(zone) if zone else UTC)
+
+
+@dataclass(slots=True)
+class Listing:
+    id: int
+    source_id: str
+    name: str
+    lat: float
+    lon: float
+    cell: int
+    zone: str
+    hours: str
+    address: str
+    phone: str
+    website: str
+    prominence: float
+    names: dict[str, str]
+    kinds: list[str]
+    features: dict[str, Any]
+    lacks: dict[str, list[str]]
+
+    @property
+    def sample(self) -> bool:
+        return self.cell >= geography.SAMPLE_GRID
+
+    @property
+    def from_osm(self) -> bool:
+        return self.source_id.startswith(_OSM_IDS)
+
+    @property
+    def card(self) -> Card:
+        return Card(self.id, self.name, self.features)
+
+
+_JSON = ("names", "kinds", "features", "lacks")
+_PLAIN = [field.name for field in fields(Listing) if field.name not in _JSON]
+
+
+def read_listings(places: PlaceQuerySet, schema: Schema) -> list[Listing]:
+    # The JSON comes as text because orjson reads it several times faster than the field does.
+    rows = places.values_list(*_PLAIN, *(Cast(name, TextField()) for name in _JSON))
+    listings = [Listing(*row[: len(_PLAIN)], *map(orjson.loads, row[len(_PLAIN) :])) for row in rows]  # type: ignore[call-arg]
+    for listing in listings:
+        listing.features = schema.known_values(listing.features)
+    return listings
+
+
+def listings_by_id(ids: Iterable[int], schema: Schema, *, unlisted: bool = False) -> dict[int, Listing]:
+    places = Place.objects.all() if unlisted else Place.objects.listed()
+    return {listing.id: listing for listing in read_listings(places.filter(pk__in=list(ids)), schema)}
+
+
+def closes_in(closes: NDArray[np.float64] | float, since: int) -> NDArray[np.float64]:
+    """Minutes from the time asked for until closing; a day stands for a day or more."""
+    return np.minimum(closes - since, DAY)
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """A place for someone who sets out on foot. With no spot to start from, they are at its door."""
+
+    place: Listing
+    distance_m: int | None
+    walk_minutes: int
+    # Epoch minutes. `closes` is inf for a place that stays open, and NaN when it is not known or not open.
+    arrival: int
+    state: int
+    closes: float
+    closes_in: float
+
+    @property
+    def values(self) -> dict[str, Any]:
+        """The known features, with the two that depend on the search."""
+        values = dict(self.place.features)
+        if self.distance_m is not None:
+            values[DISTANCE] = self.distance_m
+        if not math.isnan(self.closes_in):
+            values[CLOSES_IN] = int(self.closes_in)
+        return values
+
+    @property
+    def card(self) -> Card:
+        return Card(self.place.id, self.place.name, self.values)
+
+
+def timetable_of(place: Listing) -> hours.Timetable:
+    return hours.Timetable([place.hours], [place.zone], place.lat, place.lon)
+
+
+def sight(place: Listing, spot: Spot | None, minute: int) -> Sighting:
+    """One place, open or not. `nearby` does the same for many at once."""
+    distance = None
+    if spot and spot.sample == place.sample:
+        distance = int(geography.distances_m(spot.lat, spot.lon, place.lat, place.lon))
+    walk = int(geography.walking_minutes(distance)) if distance is not None else 0
+    [state], [closes] = timetable_of(place).judge(np.array([minute + walk]))
+    return Sighting(
+        place, distance, walk, minute + walk, int(state), float(closes), float(closes_in(closes, minute))
+    )

@@ -1,0 +1,116 @@
+"""The paper's first phase: the places of a kind that are in range and not known to be closed on arrival."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import orjson
+from numpy.typing import NDArray
+
+from recommender.catalogue import geography, hours
+from recommender.catalogue.cells import Stock, blocks_of, build_block, stock_around
+from recommender.catalogue.listings import SOON, Listing, Sighting, Spot, closes_in, timetable_of
+from recommender.catalogue.schema import Version, load_schema
+from recommender.engine.columns import Column, Numbers
+from recommender.engine.features import CLOSES_IN, DISTANCE
+from recommender.engine.preferences import Preference
+from recommender.engine.table import Table
+
+# A search whose map cells hold more places of its kind than this is narrowed, down to this radius.
+MOST_PLACES = 30_000
+NARROWEST_M = 2000
+# Appeal before anything is said: it halves with the first 2.5 minutes on foot, and is a tenth at 12.
+EASY_WALK = 8
+FALL_OFF = 2.5
+UNKNOWN_HOURS = 0.25
+CLOSING_SOON = 0.2
+# How many of the nearest closed places are asked when they next open.
+ASKED_TO_OPEN = 200
+
+
+@dataclass(frozen=True)
+class Search:
+    kind: str
+    spot: Spot
+    radius_m: int
+    # Epoch minutes: when the traveller sets out, and the time that `closes_in` counts from.
+    minute: int
+    since: int
+
+
+@dataclass(frozen=True, eq=False)
+class Nearby:
+    """The engine's table, and beside it, row for row, what the cards need."""
+
+    search: Search
+    table: Table
+    records: NDArray[np.object_]
+    distances: NDArray[np.float64]
+    states: NDArray[np.int8]
+    closes: NDArray[np.float64]
+
+    def sighting(self, row: int) -> Sighting:
+        distance, closes = float(self.distances[row]), float(self.closes[row])
+        walk = int(geography.walking_minutes(distance))
+        return Sighting(
+            place=Listing(**orjson.loads(self.records[row])),
+            distance_m=int(distance),
+            walk_minutes=walk,
+            arrival=self.search.minute + walk,
+            state=int(self.states[row]),
+            closes=closes,
+            closes_in=float(closes_in(closes, self.search.since)),
+        )
+
+
+def bounded(search: Search, version: Version) -> tuple[Search, tuple[Stock, ...]]:
+    """The search as it will be run, and the cells that it reads."""
+    stock = stock_around(search.spot, search.radius_m, version).get(search.kind, ())
+    if search.radius_m > NARROWEST_M and sum(entry.places for entry in stock) > MOST_PLACES:
+        return bounded(replace(search, radius_m=max(search.radius_m * 3 // 4, NARROWEST_M)), version)
+    return search, stock
+
+
+def find_nearby(search: Search, version: Version, *, closed_too: bool = False) -> Nearby:
+    schema = load_schema(version.schema)
+    search, stock = bounded(search, version)
+    blocks = blocks_of(search.kind, stock, version) or [build_block([], search.kind, schema)]
+
+    def joined(name: str) -> NDArray:
+        return np.concatenate([getattr(block, name) for block in blocks])
+
+    distances = geography.distances_m(search.spot.lat, search.spot.lon, joined("lats"), joined("lons"))
+    walks = geography.walking_minutes(np.minimum(distances, search.radius_m))
+    arrivals = search.minute + walks
+    ends = np.cumsum([len(block.ids) for block in blocks]).tolist()
+    verdicts = [
+        b.timetable.judge(arrivals[end - len(b.ids) : end]) for b, end in zip(blocks, ends, strict=True)
+    ]
+    states, closes = (np.concatenate(arrays) for arrays in zip(*verdicts, strict=True))
+    rows = np.flatnonzero((distances <= search.radius_m) & (closed_too | (states != hours.CLOSED)))
+    distances, walks, states, closes = distances[rows], walks[rows], states[rows], closes[rows]
+
+    situational = {DISTANCE: distances, CLOSES_IN: closes_in(closes, search.since)}
+    columns: dict[str, Column] = {}
+    for name, spec in schema.specs[search.kind].items():
+        if spec.situational:
+            columns[name] = Numbers(spec, situational[name])
+        else:
+            parts = [block.columns[name] for block in blocks]
+            columns[name] = type(parts[0]).join(parts).take(rows)  # type: ignore[arg-type]
+
+    confirmed = states == hours.OPEN
+    appeal = joined("prominence")[rows] * (1 + walks / EASY_WALK) ** -FALL_OFF
+    appeal *= np.where(confirmed, np.where(closes - arrivals[rows] < SOON, CLOSING_SOON, 1), UNKNOWN_HOURS)
+    table = Table(joined("ids")[rows], columns, appeal, confirmed)
+    return Nearby(search, table, joined("records")[rows], distances, states, closes)
+
+
+def next_openings(search: Search, musts: Sequence[Preference], version: Version) -> list[int]:
+    """When places in range that are closed now, and might pass the musts, next open; soonest first."""
+    nearby = find_nearby(search, version, closed_too=True)
+    timeless = [must for must in musts if must.feature != CLOSES_IN]
+    rows = np.flatnonzero(nearby.table.matching(timeless) & (nearby.states == hours.CLOSED))
+    sightings = map(nearby.sighting, rows[np.argsort(nearby.distances[rows])[:ASKED_TO_OPEN]])
+    openings = {timetable_of(seen.place).next_opening(0, seen.arrival) for seen in sightings}
+    return sorted(minute for minute in openings if minute is not None)

@@ -1,0 +1,75 @@
+"""Kinds and features as each worker remembers them."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from recommender.catalogue.models import Feature, Kind, Revision
+from recommender.engine import features as engine
+from recommender.engine.features import CLOSES_IN, DISTANCE, Op, Type
+
+_STORED_AS = {Type.REAL: (int, float), Type.INTEGER: (int, float), Type.SET: list}
+
+
+class Version(NamedTuple):
+    """The catalogue's revision, and that of its kinds and features. Every cache is keyed by these."""
+
+    number: int
+    schema: int
+
+
+def current_version() -> Version:
+    return Version(*Revision.objects.values_list("number", "schema").get(pk=1))
+
+
+@dataclass(frozen=True, eq=False)
+class Schema:
+    kinds: dict[str, Kind]
+    features: dict[str, Feature]
+    # What the engine knows of each kind's features, in order.
+    specs: dict[str, dict[str, engine.Feature]]
+
+    def known_values(self, stored: dict[str, Any]) -> dict[str, Any]:
+        """A place's stored values that fit today's features, with the words that they imply."""
+        values = {}
+        for name, value in stored.items():
+            feature = self.features.get(name)
+            if (
+                feature
+                and value not in ("", [])
+                and isinstance(value, _STORED_AS.get(Type(feature.type), str))
+            ):
+                if feature.implies and feature.type == Type.SET:
+                    value = sorted(
+                        {*value, *(more for word in value for more in feature.implies.get(word, ()))}
+                    )
+                values[name] = value
+        return values
+
+    def known_lacks(self, name: str, words: list[str]) -> list[str]:
+        """A place with nothing vegetarian has nothing vegan either."""
+        implies = self.features[name].implies if words else {}
+        return [*words, *(word for word, implied in implies.items() if set(implied) & set(words))]
+
+
+@lru_cache(maxsize=2)
+def load_schema(_revision: int) -> Schema:
+    kinds = {kind.slug: kind for kind in Kind.objects.prefetch_related("features")}
+    features = {feature.name: feature for feature in Feature.objects.all()}
+    specs = {slug: {f.name: _spec(f) for f in kind.features.all()} for slug, kind in kinds.items()}
+    return Schema(kinds, features, specs)
+
+
+def _spec(feature: Feature) -> engine.Feature:
+    numeric = feature.type in (Type.REAL, Type.INTEGER)
+    ops = (Op.LESS, Op.MORE) if numeric else (Op.WITH, Op.WITHOUT)
+    return engine.Feature(
+        name=feature.name,
+        type=Type(feature.type),
+        span=feature.span,
+        step=feature.step,
+        partial=feature.partial and feature.type == Type.SET,
+        situational=feature.name in (DISTANCE, CLOSES_IN),
+        buttons=tuple(op for op in ops if getattr(feature, f"{op}_label")),
+        button_words=frozenset(feature.button_words),
+    )

@@ -1,0 +1,91 @@
+"""What a feature is, and what can be asked of it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Mask = NDArray[np.bool_]
+Rows = NDArray[np.intp]
+
+# The features that rules name. The first two are worked out for each search and never stored.
+DISTANCE = "distance"
+CLOSES_IN = "closes_in"
+PRICE = "price"
+
+
+class Type(StrEnum):
+    REAL = "real"
+    INTEGER = "integer"
+    NOMINAL = "nominal"
+    SET = "set"
+    TEXT = "text"
+
+
+class Op(StrEnum):
+    LESS = "less"
+    MORE = "more"
+    AT_MOST = "at_most"
+    AT_LEAST = "at_least"
+    WITH = "with"
+    WITHOUT = "without"
+    LIKE = "like"
+
+
+CEILINGS = (Op.LESS, Op.AT_MOST)
+FLOORS = (Op.MORE, Op.AT_LEAST)
+WORD_OPS = (Op.WITH, Op.WITHOUT)
+
+
+@dataclass(frozen=True)
+class Feature:
+    name: str
+    type: Type
+    # Numbers: the gap that makes two places wholly unlike (None: the range at hand), and one step.
+    span: float | None = None
+    step: float = 1
+    # Sets: a word that a place does not list is unknown rather than absent.
+    partial: bool = False
+    # It describes the search, not the place, as distance does.
+    situational: bool = False
+    # The critiques to offer unasked, and the only words to offer them for (empty: any).
+    buttons: tuple[Op, ...] = ()
+    button_words: frozenset[str] = frozenset()
+
+    @property
+    def numeric(self) -> bool:
+        return self.type in (Type.REAL, Type.INTEGER)
+
+    @property
+    def ops(self) -> tuple[Op, ...]:
+        return CEILINGS + FLOORS if self.numeric else WORD_OPS
+
+    @property
+    def shapes_likeness(self) -> bool:
+        """Whether two places can be alike in it. Free text, like a name, belongs to one place alone."""
+        return not self.situational and self.type is not Type.TEXT
+
+    @property
+    def volunteered(self) -> bool:
+        """Whether it is recorded only now and then, so that a blank says nothing about a place."""
+        return self.partial or self.type is Type.NOMINAL
+
+
+@dataclass(frozen=True)
+class Card:
+    """A place as the traveller saw it. `values` holds its known features; sets are lists."""
+
+    id: int
+    name: str
+    values: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """Two (n,) masks; a place in neither fails."""
+
+    met: Mask
+    unknown: Mask

@@ -1,0 +1,89 @@
+"""The default ranker: a varied screen of the places most likely to be the one wanted."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from recommender.engine.belief import Belief
+from recommender.engine.features import Mask, Rows
+from recommender.engine.query import Query
+from recommender.engine.table import Table
+
+# Cards come from the likeliest few, and none is far less likely than the last that would fit the screen.
+POOL = 60
+POOL_FLOOR = 0.3
+# Variety is judged against this many places, spread evenly over the probability.
+TARGETS = 128
+# The worth of showing the very place wanted, against that of showing one like it.
+HIT = 1.0
+
+
+class PosteriorRanker:
+    """Remembers its last beliefs, so that a tap pays for one critique and an undo for none."""
+
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        self._recent: list[tuple[Query, Belief]] = []
+
+    def chances(self, query: Query) -> NDArray[np.float64]:
+        return self._belief(query).chances
+
+    def choose(self, query: Query, eligible: Mask, k: int) -> Rows:
+        belief, tiers = self._belief(query), self._tiers(query)
+        chosen = np.empty(0, dtype=np.intp)
+        left = eligible.copy()
+        while len(chosen) < k and left.any():
+            rows = np.flatnonzero(left & (tiers == tiers[left].max()))
+            left[rows] = False
+            if len(rows) > k - len(chosen):
+                rows = self._varied(belief, rows, k - len(chosen))
+            order = np.lexsort((self.table.ids[rows], -belief.chances[rows], ~self.table.confirmed[rows]))
+            chosen = np.concatenate([chosen, rows[order]])
+        return chosen
+
+    def _belief(self, query: Query) -> Belief:
+        done, belief = 0, None
+        for known, candidate in self._recent:
+            depth = len(known.rounds)
+            same_start = (known.stated, known.emphasis) == (query.stated, query.emphasis)
+            if depth >= done and same_start and known.rounds == query.rounds[:depth]:
+                done, belief = depth, candidate
+        if belief and done == len(query.rounds):
+            return belief
+        belief = belief or Belief.first(self.table, query)
+        for past in query.rounds[done:]:
+            belief = belief.after(past)
+        self._recent = [*self._recent[-1:], (query, belief)]
+        return belief
+
+    def _tiers(self, query: Query) -> NDArray[np.int64]:
+        """Higher tiers fill the screen first: by the newest critique, then by musts confirmed."""
+        tiers = np.zeros(len(self.table), dtype=np.int64)
+        for preference in query.newest:
+            verdict = self.table.judge(preference)
+            tiers += 4 * verdict.met + 2 * verdict.unknown
+        if doubts := [self.table.judge(must).unknown for must in query.musts if must.include_unknown]:
+            tiers -= np.any(doubts, axis=0)
+        return tiers
+
+    def _varied(self, belief: Belief, rows: Rows, k: int) -> Rows:
+        """Greedily add the card that maximises HIT * P(card) - sum over t of P(t) * min D(screen, t)."""
+        chances = belief.chances[rows]
+        chances /= chances.sum()
+        size = min(max(POOL, k), len(rows))
+        pool = np.argpartition(-chances, size - 1)[:size]
+        pool = pool[np.lexsort((self.table.ids[rows[pool]], -chances[pool]))]
+        pool = pool[chances[pool] >= POOL_FLOOR * chances[pool[k - 1]]]
+        if not self.table.traits:
+            return rows[pool[:k]]
+        targets = rows[np.cumsum(chances).searchsorted((np.arange(TARGETS) + 0.5) / TARGETS)]
+        gaps = self.table.between(rows[pool], targets)
+        distances = (belief.weights(targets) @ gaps.reshape(len(gaps), -1)).reshape(len(pool), TARGETS)
+        worth = HIT * TARGETS * chances[pool]
+        nearest = np.ones(TARGETS, dtype=np.float32)
+        cards = []
+        for _ in range(k):
+            covered = np.minimum(distances, nearest)
+            best = int(np.argmax(worth - covered.sum(axis=1)))
+            cards.append(best)
+            nearest, worth[best] = covered[best], -np.inf
+        return rows[pool[cards]]

@@ -1,0 +1,82 @@
+"""Why each card is on the screen. A reason is read off the data, so it is always true."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+
+import numpy as np
+
+from recommender.engine.columns import Words
+from recommender.engine.features import CLOSES_IN, DISTANCE, Mask, Op, Verdict
+from recommender.engine.preferences import Preference
+from recommender.engine.ranking import Ranking
+
+
+class Why(Enum):
+    UNCONFIRMED = auto()  # a must that cannot be checked for this place
+    MEETS = auto()  # a must or wish
+    CLOSEST = auto()  # of all that match
+    CLOSEST_WITH = auto()  # of the matching places known to have a word
+    ONLY_WITH = auto()
+    OPEN_LATEST = auto()
+    HAS = auto()  # a volunteered word, such as a terrace
+    NEAR = auto()
+
+
+@dataclass(frozen=True)
+class Reason:
+    why: Why
+    about: Preference | None = None
+
+
+def reasons(ranking: Ranking) -> list[Reason]:
+    """One for each card: what the traveller asked for if it has that, else what sets it apart."""
+    asked = [(p, ranking.table.judge(p)) for p in reversed(ranking.query.preferences)]
+    found: list[Reason] = []
+    for row in ranking.cards.tolist():
+        reason = _answer(ranking, row, asked)
+        found.append(reason or next((r for r in _merits(ranking, row) if r not in found), Reason(Why.NEAR)))
+    return found
+
+
+def _answer(ranking: Ranking, row: int, asked: list[tuple[Preference, Verdict]]) -> Reason | None:
+    for preference, verdict in asked:
+        if preference.include_unknown and verdict.unknown[row]:
+            return Reason(Why.UNCONFIRMED, preference)
+    met = [(preference, verdict) for preference, verdict in asked if verdict.met[row]]
+    # What a place has says more than what it is not.
+    for preference, verdict in sorted(met, key=lambda pair: pair[0].op is Op.WITHOUT):
+        if preference.op is Op.WITH and _closest(ranking, row, verdict.met):
+            return Reason(Why.CLOSEST_WITH, preference)
+        return Reason(Why.MEETS, preference)
+    return None
+
+
+def _merits(ranking: Ranking, row: int) -> Iterator[Reason]:
+    table, matching = ranking.table, ranking.matching
+    if _closest(ranking, row, matching):
+        yield Reason(Why.CLOSEST)
+    held = [
+        (column, Preference(name, Op.WITH, word))
+        for name, column in table.columns.items()
+        if isinstance(column, Words) and Op.WITH in column.feature.buttons
+        for word in column.has.at(row)
+        if word in (column.feature.button_words or (word,))
+    ]
+    for column, word in held:
+        peers = column.has.holding(word.value) & matching
+        if _closest(ranking, row, peers):
+            yield Reason(Why.CLOSEST_WITH if np.count_nonzero(peers) > 1 else Why.ONLY_WITH, word)
+    closes = table.numbers(CLOSES_IN)
+    if np.count_nonzero((closes >= closes[row]) & matching) == 1:
+        yield Reason(Why.OPEN_LATEST)
+    for column, word in held:
+        if column.feature.volunteered:
+            yield Reason(Why.HAS, word)
+
+
+def _closest(ranking: Ranking, row: int, among: Mask) -> bool:
+    distances = ranking.table.numbers(DISTANCE)
+    return (
+        not np.isnan(distances[row]) and not ((distances < distances[row]) & among & ranking.matching).any()
+    )

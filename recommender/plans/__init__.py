@@ -1,0 +1,1 @@
+"""What a traveller keeps for a trip: so far, the travel notes."""
