@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from .patterns import list_of
 from .rules import DAY, NOON, NotUnderstood, Span
 
 _EVENT = "(?:sunrise|sunset|dawn|dusk)"
@@ -12,7 +13,7 @@ _MOMENT = rf"(?:{_CLOCK}|{_EVENT}|\( ?{_EVENT} ?[-+] ?\d\d:\d\d ?\))"
 _RANGE = re.compile(
     rf"({_MOMENT})(?:(?:-:?|(?<=:\d\d)[/:](?=\d\d:\d\d))({_MOMENT})( ?\+(?! ?\d))?|( ?\+|-(?=[,;]|$)))"
 )
-TIMES = rf"(?>{_RANGE.pattern})(?:(?:[,/ ]| ?\+ ?)(?>{_RANGE.pattern}))*+"
+TIMES = list_of(_RANGE, r"[,/ ]| ?\+ ?")
 
 _PARTS = re.compile(r"(\d\d?)[:.]?(\d\d)?(?: ([ap])m)?")
 _SUN_PARTS = re.compile(rf"({_EVENT})(?: ?([-+]) ?(\d\d):(\d\d))?")
@@ -28,6 +29,7 @@ class _Moment(NamedTuple):
     event: str = ""
     half: str = ""  # "a" or "p"
     bare: bool = False  # "5", unlike "05" or "5:00"
+    unpadded: bool = False  # "5" or "5:00", unlike "05:00"
 
 
 def shows_24_hour_clock(text: str) -> bool:
@@ -60,13 +62,13 @@ def read_times(text: str, surely_24_hours: bool) -> Times:
             # "12am-11pm" is more often meant from noon than from midnight.
             doubtful.append(Span(opens, NOON + opens))
             opens += NOON
-        elif not end.half and _may_end_after_noon(opens, closes, end, surely_24_hours or bool(start.half)):
+        elif not end.half and _may_end_after_noon(opens, closes, end, surely_24_hours):
             doubtful.append(Span(closes - NOON, closes))
             closes -= NOON
         elif not (end.half or surely_24_hours) and _may_start_after_noon(opens, start, sure):
             raise NotUnderstood
         sure.append(Span(opens, closes, bool(plus)))
-    return Times(tuple(sure), tuple(span for span in doubtful if span.start <= DAY))
+    return Times(tuple(sure), tuple(doubtful))
 
 
 def _may_end_after_noon(opens: int, closes: int, end: _Moment, surely_24_hours: bool) -> bool:
@@ -75,13 +77,15 @@ def _may_end_after_noon(opens: int, closes: int, end: _Moment, surely_24_hours: 
         return False
     if end.minutes >= 8 * 60:
         return True
-    return not surely_24_hours and (end.bare or (end.minutes >= 4 * 60 and closes - opens >= 20 * 60))
+    odd_for_a_night = end.minutes >= 4 * 60 and (end.unpadded or closes - opens >= 20 * 60)
+    return not surely_24_hours and (end.bare or odd_for_a_night)
 
 
 def _may_start_after_noon(opens: int, start: _Moment, earlier: list[Span]) -> bool:
     """Whether "5-10", or the second range of "9:00-12:00,2:00-6:00", may mean the afternoon."""
     out_of_order = bool(earlier) and opens < earlier[-1].start
-    return 60 <= opens < 8 * 60 and (out_of_order or (start.bare and opens < 6 * 60))
+    odd_for_a_morning = (start.bare and opens < 6 * 60) or (start.unpadded and opens < 4 * 60)
+    return 60 <= opens < 8 * 60 and (out_of_order or odd_for_a_morning)
 
 
 def _moment(text: str) -> _Moment:
@@ -95,7 +99,7 @@ def _moment(text: str) -> _Moment:
     total = int(hours) * 60 + int(minutes or 0)
     if int(minutes or 0) > 59 or total > 2 * DAY or (half == "a" and int(hours) > 12):
         raise NotUnderstood
-    return _Moment(total, half=half, bare=len(text) == 1)
+    return _Moment(total, half=half, bare=len(text) == 1, unpadded=len(hours) == 1)
 
 
 def _on_dial(moment: _Moment) -> int:

@@ -12,10 +12,10 @@ _GAP = "[ :]*+"
 _STATE = "off|open|unknown"
 _RULE = re.compile(
     rf"(?:(?P<lead>{_STATE}){_GAP}(?=[A-Z\d]))?"
-    rf"(?:(?P<dates>{DATES}){_GAP})?+(?:(?P<weeks>{WEEKS}){_GAP})?+"
-    rf"(?:(?P<days>{DAYS})(?:-(?=\d|off))?{_GAP})?+"
-    rf"(?:open (?=\d))?(?:(?P<times>{TIMES}){_GAP})?+"
-    rf"(?:(?P<state>{_STATE}){_GAP})?+(?P<comment>{COMMENT})?+"
+    rf"(?:(?P<dates>{DATES}){_GAP})?(?:(?P<weeks>{WEEKS}){_GAP})?"
+    rf"(?:(?P<days>{DAYS})(?:-(?=\d|off))?{_GAP})?"
+    rf"(?:open (?=\d))?(?:(?P<times>{TIMES}){_GAP})?"
+    rf"(?:(?P<state>{_STATE}){_GAP})?(?P<comment>{COMMENT})?"
     r"(?P<joint>[ ,./|]*+)"
 )
 _STATES = {"off": CLOSED, "unknown": UNKNOWN, "open": OPEN}
@@ -41,6 +41,10 @@ def _parse_part(text: str, surely_24_hours: bool) -> tuple[Rule, ...]:
         found = _RULE.match(text, position)
         if not found or found.start("joint") == position or (found["lead"] and found["state"]):
             raise NotUnderstood
+        if found["lead"] == "off" and found["days"] and found["times"]:
+            raise NotUnderstood  # "closed Mo, Tu-Su 10:00-18:00"
+        if position and text[position - 1] == " " and joint == ADD:
+            _check_complete(found)
         position = found.end()
         times = read_times(found["times"], surely_24_hours) if found["times"] else Times()
         stated = found["lead"] or found["state"]
@@ -62,10 +66,14 @@ def _parse_part(text: str, surely_24_hours: bool) -> tuple[Rule, ...]:
     return tuple(rules)
 
 
-def _check_boundary(found: re.Match[str]) -> None:
-    """Refuse to start a new rule where the words that follow may belong to this one."""
+def _check_complete(found: re.Match[str]) -> None:
     if not (found["times"] or found["state"] or found["lead"] or found["comment"]):
         raise NotUnderstood
+
+
+def _check_boundary(found: re.Match[str]) -> None:
+    """Refuse to start a new rule where the words that follow may belong to this one."""
+    _check_complete(found)
     unmarked = not found["joint"].strip()
     # In "10:00-18:00 Mo-Fr" the days come last, and in "Mo-Fr 10:00-18:00 closed Su" the state comes first.
     selected = found["dates"] or found["weeks"] or found["days"]

@@ -9,6 +9,7 @@ from .rules import (
     CLOSED,
     EVERY_DAY,
     FALLBACK,
+    MAX_RULES,
     OPEN,
     OVERRIDE,
     UNKNOWN,
@@ -25,8 +26,8 @@ def mend(rules: list[Rule]) -> tuple[Rule, ...]:
         for_good = any(rule.unconditional and not rule.spans for rule in rules)
         return tuple(rules) if for_good else (Rule(state=UNKNOWN), *rules)
     if len(rules) > 1:
-        for step in (_join_stray_times, _carry_seasons, _settle_repeated_days, _keep_exceptions):
-            rules = step(rules)
+        rules = _settle_repeated_days(_carry_seasons(_join_stray_times(rules)))
+        rules = _keep_exceptions(_replace_on_special_days(rules))
     return tuple(rules)
 
 
@@ -38,6 +39,19 @@ def _shared_minutes(one: Rule, other: Rule) -> int:
     return sum(max(0, min(a.end, b.end) - max(a.start, b.start)) for a in one.spans for b in other.spans)
 
 
+def _minutes(rule: Rule) -> int:
+    return sum(span.end - span.start for span in rule.spans)
+
+
+def _restates(earlier: Rule, rule: Rule) -> bool:
+    """Whether two rules share so many hours that one is a version of the other, not an addition."""
+    return _shared_minutes(earlier, rule) > min(_minutes(earlier), _minutes(rule)) / 2
+
+
+def _weekdays(rule: Rule) -> int:
+    return EVERY_DAY if rule.unconditional else rule.days.mask
+
+
 def _fixed(rule: Rule) -> bool:
     return all(span.end > span.start and not span.follows_sun for span in rule.spans)
 
@@ -47,14 +61,33 @@ def _join_stray_times(rules: list[Rule]) -> list[Rule]:
     joined = rules[:1]
     for rule in rules[1:]:
         last = joined[-1]
-        if not (rule.unconditional and _has_hours(rule) and _has_hours(last)) or rule.comment:
+        if _has_hours(last) and _only_names_days(rule) and _may_qualify(rule, last):
+            raise NotUnderstood
+        if not (rule.unconditional and _has_hours(rule)):
             joined.append(rule)
+        elif _only_names_days(last):
+            joined[-1] = last._replace(spans=rule.spans)
+        elif not any(map(_has_hours, joined)) or (rule.joint == ADD and last.unconditional):
+            joined.append(rule)
+        elif rule.comment or not _has_hours(last):
+            raise NotUnderstood
         elif rule.joint == OVERRIDE and _shared_minutes(last, rule):
             # "Mo-Fr 10:00-18:00; 10:00-15:00" has lost the days of its second rule.
             raise NotUnderstood
         else:
             joined[-1] = last._replace(spans=last.spans + rule.spans)
     return joined
+
+
+def _only_names_days(rule: Rule) -> bool:
+    return rule.state == OPEN and not (rule.spans or rule.comment or rule.unconditional)
+
+
+def _may_qualify(rule: Rule, last: Rule) -> bool:
+    """Whether a rule may be an afterthought that limits the one before: "10:00-18:00; Mo-Fr"."""
+    if rule.dates:
+        return not last.dates and any("-" in dates for dates in rule.dates)
+    return last.unconditional and bool(rule.days.mask)
 
 
 def _carry_seasons(rules: list[Rule]) -> list[Rule]:
@@ -79,13 +112,13 @@ def _settle_repeated_days(rules: list[Rule]) -> list[Rule]:
     named = 0
     for rule in rules:
         mask = rule.days.mask
-        repeats, named = named & mask, named | mask
+        repeats, named = named & mask, named | _weekdays(rule)
         if not (repeats and _has_hours(rule) and _fixed(rule)) or rule.days.both:
             settled.append(rule)
             continue
         before, after = [], []
         for earlier in settled:
-            shared = earlier.days.mask & mask
+            shared = _weekdays(earlier) & mask
             same_dates = (earlier.dates, earlier.weeks) == (rule.dates, rule.weeks)
             if not (shared and same_dates and _has_hours(earlier) and _fixed(earlier)) or earlier.days.both:
                 continue
@@ -93,8 +126,7 @@ def _settle_repeated_days(rules: list[Rule]) -> list[Rule]:
             overlap = _shared_minutes(earlier, rule)
             if rule.joint == ADD:
                 # "Mo-Su 11:00-23:00, Su 12:00-20:00" would add nothing, so it probably replaces.
-                lengths = [sum(span.end - span.start for span in each.spans) for each in (earlier, rule)]
-                if min(lengths) / 2 < overlap < lengths[0]:
+                if _restates(earlier, rule) and overlap < _minutes(earlier):
                     before.append(doubt)
             elif not overlap and shared == earlier.days.mask:
                 # "Mo-Fr 12:00-14:00; Mo-Sa 19:00-22:00" would leave nothing of its first rule.
@@ -103,7 +135,29 @@ def _settle_repeated_days(rules: list[Rule]) -> list[Rule]:
                 # "Mo-Fr 12:00-14:00; Th-Sa 19:00-22:00" probably keeps Thursday's lunch.
                 after.append(doubt)
         settled += [*before, rule, *after]
+        if len(settled) > MAX_RULES:
+            raise NotUnderstood
     return settled
+
+
+def _replace_on_special_days(rules: list[Rule]) -> list[Rule]:
+    """In "Mo-Su 08:00-20:00, Dec 24 08:00-14:00" the comma is meant to replace."""
+    replaced = []
+    for n, rule in enumerate(rules):
+        if rule.joint == ADD and not rule.weekly and _has_hours(rule):
+            earlier = [other for other in rules[:n] if _has_hours(other)]
+            usual = [other for other in earlier if other.weekly]
+            if any(_restates(other, rule) for other in usual) and not any(
+                _same_occasion(other, rule) for other in earlier
+            ):
+                rule = rule._replace(joint=OVERRIDE)
+        replaced.append(rule)
+    return replaced
+
+
+def _same_occasion(one: Rule, other: Rule) -> bool:
+    days = one.days.mask & other.days.mask or set(one.days.holidays) & set(other.days.holidays)
+    return (one.dates, one.weeks) == (other.dates, other.weeks) and bool(days or one.days == other.days)
 
 
 def _keep_exceptions(rules: list[Rule]) -> list[Rule]:
@@ -116,7 +170,7 @@ def _keep_exceptions(rules: list[Rule]) -> list[Rule]:
         later = rules[n + 1 : last + 1]
         if any(not other.weekly and other.state != CLOSED for other in later):
             continue
-        covers = [other.days.mask or EVERY_DAY for other in later if other.weekly and _has_hours(other)]
+        covers = [_weekdays(other) for other in later if other.weekly and _has_hours(other)]
         if exception := _overridden_part(rule, covers):
             repeated.append(exception._replace(joint=OVERRIDE))
     return rules[: last + 1] + repeated + rules[last + 1 :]
@@ -130,6 +184,7 @@ def _overridden_part(rule: Rule, covers: list[int]) -> Rule | None:
         return rule
     if closed and days.mask and any(days.mask & cover == days.mask != cover for cover in covers):
         return rule
-    if days.holidays and (closed or (rule.state == OPEN and not days.mask & ~WEEKEND)):
+    like_weekend = not days.mask & ~WEEKEND and any(cover & ~WEEKEND for cover in covers)
+    if days.holidays and (closed or (rule.state == OPEN and (like_weekend or not days.mask))):
         return rule if days.both else rule._replace(days=Days(holidays=days.holidays))
     return None

@@ -3,11 +3,10 @@
 from .grammar import parse
 from .intent import mend
 from .library import is_valid
-from .rules import NotUnderstood, Rule, spell
+from .rules import MAX_RULES, NotUnderstood, Rule, spell
 from .spelling import respell
 
 MAX_LENGTH = 1000
-MAX_RULES = 120
 
 
 def read(text: str) -> tuple[Rule, ...] | None:

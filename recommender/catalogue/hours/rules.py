@@ -11,6 +11,8 @@ MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", 
 EVERY_DAY = 0b1111111
 WEEKEND = 0b1100000
 
+MAX_RULES = 120
+
 OVERRIDE, ADD, FALLBACK = "; ", ", ", " || "
 
 
@@ -32,10 +34,11 @@ class Span(NamedTuple):
         return bool(self.start_event or self.end_event)
 
     def __str__(self) -> str:
-        start = _moment(self.start, self.start_event)
+        # The syntax has no start at 24:00.
+        start = _moment(self.start if self.start_event else min(self.start, DAY - 1), self.start_event)
         if self.open_end and (self.start, self.start_event) == (self.end, self.end_event):
             return f"{start}+"
-        wraps = not self.follows_sun and self.end > DAY and self.end - DAY < self.start
+        wraps = not self.follows_sun and self.end > DAY and self.end - DAY < min(self.start, DAY - 1)
         return f"{start}-{_moment(self.end - DAY * wraps, self.end_event)}{'+' * self.open_end}"
 
 

@@ -4,6 +4,7 @@ import calendar
 import re
 from functools import lru_cache
 
+from .patterns import list_of
 from .rules import MONTHS, WEEKDAYS, WEEKEND, Days, NotUnderstood
 
 _MONTH = f"(?:{'|'.join(MONTHS)})"
@@ -14,17 +15,17 @@ _SHIFT = r"(?: ?[-+]\d{1,3} days)"
 _NTH = rf"{_WEEKDAY} ?\[[-,1-5]+\]"
 _DATE = rf"(?:{_YEAR} )?(?:{_MONTH} (?:{_NUMBER}|{_NTH})|easter){_SHIFT}?"
 _DATE_ITEM = re.compile(
-    rf"{_DATE}(?:-(?:{_DATE}|{_NUMBER})|\+)?(?:,{_NUMBER}(?:-{_NUMBER})?)*+"
+    rf"{_DATE}(?:-(?:{_DATE}|{_NUMBER})|\+)?(?:,{_NUMBER}(?:-{_NUMBER})?)*"
     rf"|(?:{_YEAR} )?{_MONTH}(?:-(?:{_YEAR} )?{_MONTH})?"
     rf"|{_YEAR}(?:-{_YEAR}(?:/\d\d?)?|\+|(?!-))"
 )
-DATES = rf"(?>{_DATE_ITEM.pattern})(?:,(?>{_DATE_ITEM.pattern}))*+"
+DATES = list_of(_DATE_ITEM, ",")
 
 _WEEK_RANGE = rf"{_NUMBER}(?:-{_NUMBER}(?:/\d\d?)?)?"
-WEEKS = rf"week {_WEEK_RANGE}(?:,(?:week )?{_WEEK_RANGE})*+"
+WEEKS = "week " + list_of(re.compile(_WEEK_RANGE), ",(?:week )?")
 
 _DAY_ITEM = re.compile(rf"([PS]H)({_SHIFT})?|({_NTH}{_SHIFT}?)|({_WEEKDAY}(?:-{_WEEKDAY})*)")
-DAYS = rf"(?:{_DAY_ITEM.pattern})(?:[,/ ](?:{_DAY_ITEM.pattern}))*+"
+DAYS = list_of(_DAY_ITEM, "[,/ ]")
 
 
 @lru_cache(maxsize=1024)

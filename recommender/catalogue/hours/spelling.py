@@ -15,7 +15,7 @@ _UNSPACED_WORD = re.compile(
     "|".join(sorted((word for language in UNSPACED for word in language), key=len, reverse=True))
 )
 _WORD = re.compile(rf'([^\s\d\-+,;:./|()\[\]"{COMMENT}]+)\.?')
-_PLAIN = re.compile(r"(?:mo|tu|we|th|fr|sa|su|ph|off|\d\d:\d\d|[-,; ])*+")
+_PLAIN = re.compile(r"(?:mo|tu|we|th|fr|sa|su|ph|off|\d\d:\d\d|[-,; ])*")
 _PHRASES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
@@ -26,8 +26,8 @@ _PHRASES = [
         (r"\bmidnight\b", "24:00"),
         (r"\b24 ?h? ?[/x] ?7\b|\bnon-?stop\b|круглосуточно", " 00:00-24:00 "),
         (
-            r"(?<![-\d:.])(?<!- )(?<! a )(?<!bis )(?<!to )24 ?(?:h ?/ ?24|/24|hours?|hrs?|horas|h|時間営業|時間|小时)"
-            r"(?![\w:])",
+            r"(?<![-\d:.])(?<!- )(?<! a )(?<!bis )(?<!to )24 ?"
+            r"(?:h ?/ ?24|/24|hours?|hrs?|horas|h|時間営業|時間|小时)(?![\w:])",
             " 00:00-24:00 ",
         ),
         (
