@@ -1,0 +1,130 @@
+from typing import Any
+
+from django.contrib import admin, messages
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest
+from django.utils.translation import gettext, ngettext
+from django.utils.translation import gettext_lazy as _
+
+from recommender.admin.longlists import MOST_LISTED, LongListAdmin, key_begins
+from recommender.admin.place_form import HAS, LACKS, PlaceForm, feature_inputs
+from recommender.catalogue.models import Kind, MergedRecord, Place, publish
+
+
+class KindFilter(admin.SimpleListFilter):
+    title = _("kind")
+    parameter_name = "kind"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [(kind.slug, gettext(kind.label)) for kind in Kind.objects.all()]
+
+    def queryset(self, request: HttpRequest, queryset: Any) -> QuerySet[Place]:
+        return queryset.of_kind(self.value()) if self.value() else queryset
+
+
+class StateFilter(admin.SimpleListFilter):
+    title = _("state")
+    parameter_name = "state"
+    states = {
+        "hidden": (_("Hidden"), Q(hidden=True)),
+        "edited": (_("Edited here"), ~Q(edited=[])),
+        "retired": (_("Gone from its source"), Q(retired=True)),
+    }
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
+        return [(name, label) for name, (label, _condition) in self.states.items()]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Place]) -> QuerySet[Place]:
+        state = self.states.get(self.value() or "")
+        return queryset.filter(state[1]) if state else queryset
+
+
+@admin.register(Place)
+class PlaceAdmin(LongListAdmin):
+    form = PlaceForm
+    list_display = ["name", "kind_slugs", "address", "shown", "source_id"]
+    list_filter = [KindFilter, StateFilter]
+    ordering = ["key", "id"]
+    search_help_text = _("The start of a name, or an id such as node/123.")
+    readonly_fields = ["source", "source_id", "still_listed", "kept_edits"]
+    actions = ["hide", "show", "give_back"]
+
+    def has_delete_permission(self, request: HttpRequest, obj: Place | None = None) -> bool:
+        """Travellers' notes point at places, so they are hidden instead."""
+        return False
+
+    def get_fieldsets(self, request: HttpRequest, obj: Place | None = None) -> Any:
+        may_edit = obj is None or self.has_change_permission(request, obj)
+        features = list(feature_inputs(obj)) if may_edit else [HAS, LACKS]
+        fieldsets: list[Any] = [
+            (None, {"fields": ["name", "names", "kinds", "hours", "hidden"]}),
+            (_("Where"), {"fields": [("lat", "lon"), "address", "phone", "website"]}),
+            (
+                _("Features"),
+                {"fields": [*features, "prominence"], "description": _("Leave blank what is not known.")},
+            ),
+        ]
+        if obj and obj.source_id:
+            fieldsets.append((_("Source"), {"fields": self.readonly_fields}))
+        return fieldsets
+
+    def get_form(
+        self, request: HttpRequest, obj: Place | None = None, change: bool = False, **kwargs: Any
+    ) -> Any:
+        form = type(PlaceForm.__name__, (PlaceForm,), feature_inputs(obj))
+        return super().get_form(request, obj, change, form=form, **kwargs)
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Place], search_term: str
+    ) -> tuple[QuerySet[Place], bool]:
+        if not (term := search_term.strip()):
+            return queryset, False
+        ids = [
+            # The index on source_id leaves out blanks, and is used only by a query that does too.
+            *Place.objects.exclude(source_id="").filter(source_id=term).values_list("id", flat=True),
+            *MergedRecord.objects.filter(source_id=term).values_list("place_id", flat=True),
+        ]
+        return queryset.filter(Q(id__in=ids) | key_begins(term)), False
+
+    @admin.display(description=_("kinds"))
+    def kind_slugs(self, place: Place) -> str:
+        return ", ".join(place.kinds)
+
+    @admin.display(description=_("shown"), boolean=True)
+    def shown(self, place: Place) -> bool:
+        return not (place.hidden or place.retired)
+
+    @admin.display(description=_("Still in its source"), boolean=True)
+    def still_listed(self, place: Place) -> bool:
+        return not place.retired
+
+    @admin.display(description=_("Edits that imports keep"))
+    def kept_edits(self, place: Place) -> str:
+        return ", ".join(name.removeprefix(f"{HAS}.") for name in place.edited) or gettext("None")
+
+    @admin.action(description=_("Hide from travellers"), permissions=["change"])
+    def hide(self, request: HttpRequest, places: QuerySet[Place]) -> None:
+        self._update(request, places, hidden=True)
+
+    @admin.action(description=_("Show to travellers"), permissions=["change"])
+    def show(self, request: HttpRequest, places: QuerySet[Place]) -> None:
+        self._update(request, places, hidden=False)
+
+    @admin.action(
+        description=_("Give back to the source: the next import undoes edits"), permissions=["change"]
+    )
+    def give_back(self, request: HttpRequest, places: QuerySet[Place]) -> None:
+        self._update(request, places, edited=[])
+
+    @transaction.atomic
+    def _update(self, request: HttpRequest, places: QuerySet[Place], **values: Any) -> None:
+        cells = dict(places.values_list("id", "cell")[: MOST_LISTED + 1])
+        # "Select all" names the capped count, but selects every match.
+        if len(cells) > MOST_LISTED:
+            message = gettext("More than %d places match, so nothing was changed. Narrow the search.")
+            self.message_user(request, message % MOST_LISTED, messages.ERROR)
+            return
+        count = Place.objects.filter(id__in=cells).update(**values)
+        publish(cells.values())
+        self.message_user(request, ngettext("Changed %d place.", "Changed %d places.", count) % count)
