@@ -7,6 +7,7 @@ from anyascii import anyascii
 
 KEY_LENGTH = 60
 _WORD = re.compile(r"[a-z0-9]+")
+_NOT_IN_WORDS = bytes(code for code in range(128) if not _WORD.match(chr(code)))
 
 
 def words(text: str) -> list[str]:
@@ -14,14 +15,19 @@ def words(text: str) -> list[str]:
     return _WORD.findall(anyascii(text).lower().replace("'", ""))
 
 
+def _joined(text: str) -> str:
+    """The words with nothing between them. Bytes are several times faster, and imports do millions."""
+    return anyascii(text).encode().lower().translate(None, _NOT_IN_WORDS).decode()
+
+
 def name_key(name: str) -> str:
     """What two spellings of one name have in common: 'Dean & David' and 'dean&david' give 'deandavid'."""
-    return "".join(words(name))[:KEY_LENGTH]
+    return _joined(name)[:KEY_LENGTH]
 
 
 def search_text(names: Iterable[str]) -> str:
     """All of a place's names in one text, which holds each word of a search that should find it."""
-    return " ".join(dict.fromkeys("".join(words(name)) for name in names))
+    return " ".join(dict.fromkeys(map(_joined, names)))
 
 
 def word_keys(names: Iterable[str]) -> set[str]:

@@ -47,7 +47,7 @@ class Changes:
     regrouped: list[Group] = field(default_factory=list)
     cells: set[int] = field(default_factory=set)
     outcomes: Counter[str] = field(default_factory=Counter)
-    kinds: Counter[str] = field(default_factory=Counter)
+    kinds: list[str] = field(default_factory=list)
     created: list[Group] = field(default_factory=list)
 
     @classmethod
@@ -81,8 +81,7 @@ class Changes:
             self.regrouped.append(group)
         if leads:
             self.outcomes[outcome] += 1
-            for kind in record.kinds:
-                self.kinds[kind] += 1
+            self.kinds += record.kinds
         if merged := len(group.arrived) - leads:
             self.outcomes["merged"] += merged
 

@@ -6,11 +6,11 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from recommender.catalogue import geography
-from recommender.catalogue.models import Place
-from recommender.catalogue.names import name_key
 from recommender.importers import merging, rows
 from recommender.importers.formats.records import Record, Signpost
 from recommender.importers.formats.shapes import metres_between
+
+_FARTHEST_DEGREES = 2 * merging.FARTHEST_M / geography.METRES_PER_DEGREE
 
 
 @dataclass(slots=True)
@@ -58,21 +58,21 @@ def _refresh(old: Record, new: Record, stated: Collection[str], retired: bool) -
     return new
 
 
-def _namesakes(records: Sequence[Record], keys: Sequence[str]) -> set[int]:
-    """Stored places that are near enough to one of the records, and have its name."""
-    by_key = defaultdict(list)
-    for record, key in zip(records, keys, strict=True):
-        by_key[key].append(record)
+def _namesakes(by_alias: dict[str, list[Record]]) -> set[int]:
+    """Stored places that may be the same as one of the records."""
     found = set()
-    for nearby in rows.in_cells(cells_around(records, merging.FARTHEST_M)):
-        for place, key, lat, lon in rows.raw_rows(
-            Place.objects.filter(nearby).values_list("id", "key", "lat", "lon")
+    records = [record for namesakes in by_alias.values() for record in namesakes]
+    for place, key, lat, lon, footprint in rows.places_named(
+        cells_around(records, merging.FARTHEST_M), by_alias
+    ):
+        # A merged place may be known by any of its records' positions, so it gets the benefit of the doubt.
+        slack = merging.NEAR_SIGHT_M + 2 * min(footprint.get("reach_m", 0), merging.MAX_REACH_M)
+        if "wikidata" in footprint or any(
+            abs(lat - record.lat) < _FARTHEST_DEGREES
+            and metres_between(lat, lon, record.lat, record.lon) <= slack + merging.radius_m(record)
+            for record in by_alias.get(key, ())
         ):
-            if key in by_key and any(
-                metres_between(lat, lon, record.lat, record.lon) <= merging.FARTHEST_M
-                for record in by_key[key]
-            ):
-                found.add(place)
+            found.add(place)
     return found
 
 
@@ -109,28 +109,36 @@ def match(records: Sequence[Record], stated: Collection[str], unwritten: Iterabl
 
     # Points before outlines: a point marks the door, and its tags are usually the fresher.
     strangers = sorted(incoming.values(), key=lambda record: "reach_m" in record.footprint)
-    keys = [name_key(record.name) for record in strangers]
-    neighbours = [Group.of(stored) for stored in rows.stored_places(_namesakes(strangers, keys) - known)]
+    aliases = [merging.aliases(record) for record in strangers]
+    by_alias = defaultdict(list)
+    for record, own in zip(strangers, aliases, strict=True):
+        for alias in own:
+            by_alias[alias].append(record)
+    neighbours = [Group.of(stored) for stored in rows.stored_places(_namesakes(by_alias) - known)]
     neighbours += [Group(list(group.parts)) for group in unwritten]
-    by_key = defaultdict(list)
+    homes = defaultdict(list)
     for group in groups + neighbours:
-        by_key[name_key(group.parts[0].name)].append(group)
-    for record, key in zip(strangers, keys, strict=True):
-        namesakes = by_key[key]
-        if home := namesakes and _nearest_home(record, namesakes):
-            home.parts.append(record)
-            home.arrived.append(record.source_id)
-        else:
-            groups.append(Group([record], None, [record.source_id]))
-            namesakes.append(groups[-1])
+        for alias in {alias for part in group.parts for alias in merging.aliases(part)}:
+            homes[alias].append(group)
+    for record, own in zip(strangers, aliases, strict=True):
+        candidates = [group for alias in own if alias in homes for group in homes[alias]]
+        if not (home := _nearest_home(record, candidates) if candidates else None):
+            groups.append(home := Group([], None, []))
+        home.parts.append(record)
+        home.arrived.append(record.source_id)
+        for alias in own:
+            homes[alias].append(home)
     return groups + [group for group in neighbours if group.arrived]
 
 
-def _nearest_home(record: Record, namesakes: Iterable[Group]) -> Group | None:
+def _nearest_home(record: Record, candidates: Iterable[Group]) -> Group | None:
     home, nearest = None, math.inf
-    for group in namesakes:
-        first = group.parts[0]
-        metres = metres_between(record.lat, record.lon, first.lat, first.lon)
-        if metres < min(nearest, merging.FARTHEST_M) and merging.belongs(record, group.parts):
-            home, nearest = group, metres
+    radius = merging.radius_m(record)
+    for group in candidates:
+        for part in group.parts:
+            if abs(part.lat - record.lat) * geography.METRES_PER_DEGREE > radius + merging.radius_m(part):
+                continue
+            metres = metres_between(record.lat, record.lon, part.lat, part.lon)
+            if metres < nearest and merging.belongs(record, group.parts):
+                home, nearest = group, metres
     return home

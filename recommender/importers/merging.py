@@ -50,16 +50,27 @@ def _within(one: Record, other: Record) -> float:
     return reach + (NEAR_SIGHT_M if "see" in shared else NEAR_M)
 
 
+def aliases(record: Record) -> list[str]:
+    """Two records can be one place only if they share one of these."""
+    found = [name_key(record.name) or record.name]
+    if "wikidata" in record.footprint and "see" in record.kinds:
+        # A sight's point and its outline are often named differently.
+        found += [f"{record.footprint['wikidata']} {word}" for word in record.features.get("category", ())]
+    return found
+
+
 def belongs(record: Record, group: Sequence[Record]) -> bool:
     """Whether a record has the name and position of one in the group, and is the rival of none."""
-    close = False
-    key = name_key(record.name) or record.name
-    for other in group:
-        metres = metres_between(record.lat, record.lon, other.lat, other.lon)
-        if _rivals(record, other, metres):
-            return False
-        close |= metres <= _within(record, other) and key == (name_key(other.name) or other.name)
-    return close
+    apart = [(other, metres_between(record.lat, record.lon, other.lat, other.lon)) for other in group]
+    return any(
+        metres <= _within(record, other) and not set(aliases(record)).isdisjoint(aliases(other))
+        for other, metres in apart
+    ) and not any(_rivals(record, other, metres) for other, metres in apart)
+
+
+def radius_m(record: Record) -> float:
+    """A quick bound: two records of one place are never farther apart than the sum of theirs."""
+    return NEAR_SIGHT_M / 2 + min(record.footprint.get("reach_m", 0), MAX_REACH_M)
 
 
 def combine(records: Sequence[Record]) -> Record:

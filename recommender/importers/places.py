@@ -20,8 +20,11 @@ from recommender.importers.matching import Group, match
 from recommender.importers.retiring import retire
 from recommender.importers.staging import Stage
 
-# A transaction of this many places keeps a tap waiting for some tens of milliseconds at most.
+# Places in one transaction, which keeps a tap waiting for about 20 ms a thousand. Every commit rewrites index
+# pages all over the catalogue, so a large import takes larger batches to stay linear.
 BATCH = 2000
+LARGEST_BATCH = 12_000
+LANDMARK_BATCH = 1000
 SOURCE_LENGTH = 60
 
 # Told the step, how many objects it has done, and how many there are if that is known.
@@ -108,20 +111,22 @@ class Loader:
         kinds: Counter[str] = Counter()
         unwritten: list[Group] = []
         total = len(self.places)
-        for batch in self.places.batches(BATCH):
+        for batch in self.places.batches(min(max(total // 50, BATCH), LARGEST_BATCH)):
             changes = carry_out(partial(match, batch, stated, unwritten), dry_run=dry_run)
             outcomes += changes.outcomes
-            kinds += changes.kinds
+            kinds.update(changes.kinds)
             if dry_run:
                 # Batches move north, so older ones fall out of reach.
                 reach = batch[-1].lat - 0.04
                 unwritten = [group for group in unwritten + changes.created if group.parts[0].lat > reach]
             self.progress("Saving places", outcomes.total(), total)
-        if self.source:
+        # Files with no place at all are a failed export, not a town that has closed.
+        if self.source and (total or self.skipped):
             outcomes["retired"] = retire(self.source, self.kind, self._listed, dry_run=dry_run)
-        for done, posts in enumerate(self.signposts.batches(BATCH // 2)):
+        done, signposts = 0, len(self.signposts)
+        for posts in self.signposts.batches(LANDMARK_BATCH):
             outcomes["landmarks"] += add_landmarks(posts, dry_run=dry_run)
-            self.progress("Saving landmarks", done * BATCH // 2 + len(posts), len(self.signposts))
+            self.progress("Saving landmarks", done := done + len(posts), signposts)
         skipped = self.skipped + Counter({Reason.REPEATED.value: self.places.added - total})
         return Report(
             **outcomes, skipped=skipped.total(), kinds=kinds, skipped_by_reason=skipped, dry_run=dry_run
@@ -145,7 +150,7 @@ def import_places(
         raise BadInput(f"--source needs a name of 1 to {SOURCE_LENGTH} characters.")
     columns = features.parse_columns(feature_options)
     paths = [checked_path(name) for name in files]
-    with closing(Loader(kind, source or "", progress)) as loader:
+    with rows.bulk_work(), closing(Loader(kind, source or "", progress)) as loader:
         for path in paths:
             loader.read(f"Reading {path.name}", read_file(path, columns), columns)
         for column in columns:

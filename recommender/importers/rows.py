@@ -1,6 +1,7 @@
 """Stored places as records, read and written in bulk. Building model objects would take most of the time."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import gc
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
@@ -16,7 +17,7 @@ from recommender.importers.formats.records import Record
 COLUMNS = (*Record._fields, "cell", "zone", "key", "search", "retired")
 _JSON = [Record._fields.index(name) for name in ("names", "kinds", "features", "lacks", "footprint")]
 # Below SQLite's oldest limit on the parameters of one statement.
-_CHUNK = 900
+_PARAMETERS = 900
 
 
 @dataclass(slots=True)
@@ -32,7 +33,7 @@ class Stored:
 
 def chunks(values: Iterable[Any]) -> Iterator[list[Any]]:
     listed = list(values)
-    return (listed[start : start + _CHUNK] for start in range(0, len(listed), _CHUNK))
+    return (listed[start : start + _PARAMETERS] for start in range(0, len(listed), _PARAMETERS))
 
 
 def raw_rows(query: models.QuerySet[Any, Any]) -> list[Any]:
@@ -84,6 +85,26 @@ def in_cells(cells: Iterable[int]) -> Iterator[Q]:
     return (Q(cell__in=chunk) for chunk in chunks(sorted(cells)))
 
 
+def places_named(cells: Iterable[int], keys: Collection[str]) -> Iterator[tuple[int, str, float, float, Any]]:
+    """Id, key, position and footprint of places in the cells that have one of the keys or a wikidata id."""
+    listed: list[Any]
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            named, listed = "key = ANY(%s)", [list(keys)]
+        else:
+            # The plus keeps SQLite from the index of keys, in which a chain has rows all over the country.
+            named, listed = "+key IN (SELECT value FROM json_each(%s))", [orjson.dumps(list(keys)).decode()]
+        for chunk in chunks(sorted(cells)):
+            cursor.execute(
+                f"SELECT id, key, lat, lon, footprint FROM {Place._meta.db_table}"
+                f" WHERE cell IN ({','.join(map(str, chunk))})"
+                f" AND ({named} OR CAST(footprint AS text) LIKE '%%wikidata%%')",
+                listed,
+            )
+            for place, key, lat, lon, footprint in cursor.fetchall():
+                yield place, key, lat, lon, orjson.loads(footprint)
+
+
 def row_of(record: Record, *, retired: bool = False) -> list[Any]:
     """The values of `COLUMNS`."""
     row: list[Any] = [*record, *derived_fields(record.name, record.names, record.lat, record.lon), retired]
@@ -118,6 +139,22 @@ def update_places(rows: Sequence[Sequence[Any]]) -> None:
     settings = ", ".join(f"{connection.ops.quote_name(name)} = %s" for name in COLUMNS)
     with connection.cursor() as cursor:
         cursor.executemany(f"UPDATE {Place._meta.db_table} SET {settings} WHERE id = %s", rows)
+
+
+@contextmanager
+def bulk_work() -> Iterator[None]:
+    """Settings for the length of an import."""
+    thresholds = gc.get_threshold()
+    # Records hold no cycles, and at the usual threshold looking for some took a fifth of the time.
+    gc.set_threshold(500_000)
+    if connection.vendor == "sqlite":
+        with connection.cursor() as cursor:
+            # Room for the indexes of names and ids, which every batch touches all over.
+            cursor.execute("PRAGMA cache_size=-128000")
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 @contextmanager

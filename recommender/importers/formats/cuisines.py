@@ -92,11 +92,16 @@ def _plain(word: str) -> str:
 def _translations() -> dict[str, str]:
     """Countries and their languages in other languages: 'パキスタン', 'italienisch'."""
     languages = {code: name.lower() for code, name in Locale("en").languages.items() if name.lower() in KNOWN}
-    found = {}
+    found: dict[str, str] = {}
     for locale in map(Locale.parse, _LOCALES):
         for names, cuisines in ((locale.territories, _BY_COUNTRY), (locale.languages, languages)):
             found |= {_plain(text.word(names[code])): cuisines[code] for code in cuisines if code in names}
-    return found
+    return {_stem(name): cuisine for name, cuisine in found.items()}
+
+
+def _stem(word: str) -> str:
+    """Without the ending that makes an adjective agree: 'mexicana', 'griechische'."""
+    return word.rstrip("aeo") if len(word) > 5 else word
 
 
 def _recognise(word: str) -> str | None:
@@ -104,10 +109,10 @@ def _recognise(word: str) -> str | None:
     for form in (joined, joined.removesuffix("s"), joined.removesuffix("es"), joined + "s"):
         if form in _SPELLINGS:
             return _SPELLINGS[form]
-    if word in _translations():
-        return _translations()[word]
+    if known := _translations().get(_stem(word)):
+        return known
     # A slip of one letter. Short words, and words that begin differently, are too often other words.
-    alike = [known for known in KNOWN if known[:2] == word[:2] and abs(len(known) - len(word)) <= 1]
+    alike = [one for one in KNOWN if len(one) > 5 and one[:2] == word[:2] and abs(len(one) - len(word)) <= 1]
     return next(iter(get_close_matches(word, alike, 1, 0.9)), None)
 
 

@@ -23,7 +23,7 @@ class Column(NamedTuple):
     type: str
 
 
-_LANGUAGE = re.compile(r"name:([a-z]{2,3}(?:-[A-Za-z]{2,8}){0,2})")
+_LANGUAGE = re.compile(r"name:(?!alt$|old$)([a-z]{2,3}(?:-[A-Za-z]{2,8}){0,2})")
 _OLD_LANGUAGE_KEYS = {
     "name:ja_rm": "ja-Latn",
     "name:ja_kana": "ja-Hira",
@@ -142,7 +142,7 @@ def record_of(
     for column in columns:
         if column.key in tags and (value := text.typed(tags[column.key], column.type)) is not None:
             features[column.feature] = value
-    for key in ("branch", "level"):
+    for key in ("branch", "level", "wikidata"):
         if key in tags and (mark := text.line(tags[key], text.NAME_LENGTH)):
             footprint[key] = mark
     hours = phone = website = ""

@@ -26,8 +26,8 @@ class Record(NamedTuple):
     phone: str
     website: str
     prominence: float
-    # What tells it from a namesake next door: "branch", "level", and "reach_m" from an outline's centre to
-    # its edge. "cut" marks an outline that the file holds only part of.
+    # What tells it from a namesake next door: "branch", "level", "wikidata", and "reach_m" from an outline's
+    # centre to its edge. "cut" marks an outline that the file holds only part of.
     footprint: dict[str, Any]
     source: str = ""
 

@@ -41,12 +41,14 @@ class Command(DatabaseCommand):
             *columns, TimeElapsedColumn(), console=console, transient=True, disable=not console.is_terminal
         )
         steps: dict[str, TaskID] = {}
+        logged: dict[str, int] = {}
 
         def show(step: str, done: int, total: int | None) -> None:
             if step not in steps:
                 steps[step] = bars.add_task(step, total=total)
             bars.update(steps[step], completed=done, total=total)
-            if not console.is_terminal and done and done % LOG_EVERY == 0:
+            if not console.is_terminal and done >= logged.get(step, 0) + LOG_EVERY:
+                logged[step] = done
                 console.print(f"{step}: {done:,}", markup=False)
 
         try:

@@ -1,0 +1,40 @@
+import json
+from io import StringIO
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from recommender.evaluation.benchmarks import BENCHMARKS
+from recommender.evaluation.figures import Figure
+
+
+def bench(*arguments):
+    output = StringIO()
+    call_command("bench", *arguments, stdout=output)
+    return output.getvalue()
+
+
+def test_the_import_benchmark_runs_without_the_operators_database(monkeypatch, tmp_path):
+    monkeypatch.setenv("ONTOUR_DATA_DIR", str(tmp_path / "data"))
+    monkeypatch.setenv("DATABASE_URL", f"sqlite:///{tmp_path}/own.sqlite3")
+
+    figures = json.loads(bench("import", "--quick", "--json"))["import"]
+
+    assert all(figure["value"] > 0 for figure in figures)
+    assert {figure["target"] for figure in figures} == {None, "at most 1000", "at least 10", "at most 1.2"}
+    assert not list(tmp_path.iterdir())
+
+
+def test_the_table_says_which_targets_are_met(monkeypatch):
+    figures = [Figure("Speed", 12, "x", at_least=10), Figure("Size", 300, "MB", at_most=200)]
+    monkeypatch.setitem(BENCHMARKS, "toy", lambda quick: figures)
+
+    table = bench("toy")
+
+    assert "at least 10: met" in table
+    assert "at most 200: missed" in table
+
+
+def test_an_unknown_benchmark_is_named():
+    with pytest.raises(CommandError, match="no benchmark “flight”"):
+        bench("flight")
