@@ -12,6 +12,7 @@ from django.conf import global_settings
 from django.core.exceptions import ImproperlyConfigured
 from xstatic.pkg import leaflet
 
+from config import environment
 from config.datafolder import secret_key
 from recommender.engine.rankers import RANKERS
 
@@ -28,7 +29,7 @@ DEBUG = False
 ONTOUR_RANKER = env.str("ONTOUR_RANKER", "") or "posterior"
 if ONTOUR_RANKER not in RANKERS:
     raise ImproperlyConfigured(f"ONTOUR_RANKER is {ONTOUR_RANKER!r}; use one of: {', '.join(RANKERS)}.")
-ONTOUR_GAMMA = env.float("ONTOUR_GAMMA", 2.0)
+ONTOUR_GAMMA = environment.positive_number("ONTOUR_GAMMA", 2.0)
 ONTOUR_TILE_URL = env.str("ONTOUR_TILE_URL", "https://tile.openstreetmap.org/{z}/{x}/{y}.png")
 ONTOUR_DIRECTIONS_URL = env.str(
     "ONTOUR_DIRECTIONS_URL",
@@ -47,12 +48,12 @@ if public_url := env.str("ONTOUR_PUBLIC_URL", ""):
     CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = public.scheme == "https"
 
 DATABASES = {
-    "default": environ.Env.db_url_config(database_url)
+    "default": environment.database(database_url)
     if (database_url := env.str("DATABASE_URL", ""))
     else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "ontour.sqlite3"}
 }
 DATABASES["default"]["CONN_MAX_AGE"] = None
-if DATABASES["default"].get("ENGINE") == "django.db.backends.sqlite3":
+if DATABASES["default"]["ENGINE"] == "django.db.backends.sqlite3":
     DATABASES["default"]["OPTIONS"] = {
         # A deferred transaction that turns into a write fails at once instead of waiting for the lock.
         "transaction_mode": "IMMEDIATE",
@@ -63,6 +64,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [
     "recommender",
+    "ontology",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -131,7 +133,7 @@ WHITENOISE_IMMUTABLE_FILE_TEST = r"^/static/"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 256 * 1024
 # Tile servers require a Referer; the origin alone gives away no position.
 SECURE_REFERRER_POLICY = "strict-origin-when-cross-origin"
-# CSRF_FAILURE_VIEW = "recommender.cases.pages.errors.csrf_failure"
+CSRF_FAILURE_VIEW = "recommender.frame.errors.csrf_failure"
 SILENCED_SYSTEM_CHECKS = ["security.W002"]  # frame-ancestors below does the work of X-Frame-Options
 _tiles = urlsplit(ONTOUR_TILE_URL.replace("{s}", "*"))
 CONTENT_SECURITY_POLICY = {
@@ -142,6 +144,28 @@ CONTENT_SECURITY_POLICY = {
         "form-action": [SELF],
         "frame-ancestors": [NONE],
     }
+}
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["recommender.api.access.BearerToken"],
+    "DEFAULT_PERMISSION_CLASSES": ["recommender.api.access.IsTraveller"],
+    "DEFAULT_PARSER_CLASSES": ["recommender.api.codec.JsonParser"],
+    "DEFAULT_RENDERER_CLASSES": ["recommender.api.codec.JsonRenderer"],
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "EXCEPTION_HANDLER": "recommender.api.errors.handle",
+    "UNAUTHENTICATED_USER": None,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "ontour",
+    "DESCRIPTION": "Get a token from `POST travellers/`, start a case, and criticise until a place fits.",
+    "VERSION": "1",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SERVE_AUTHENTICATION": [],
+    "COMPONENT_SPLIT_REQUEST": True,
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    "ENUM_NAME_OVERRIDES": {"OpEnum": "recommender.api.requests.OPS"},
 }
 
 LOGGING = {

@@ -1,6 +1,16 @@
 from django.contrib import admin
-from django.urls import path
+from django.urls import include, path
+
+from config.health import healthz
+from recommender.frame import errors
 
 urlpatterns = [
+    path("", include("recommender.urls")),
+    path("api/v1/", include("recommender.api.urls")),
+    path("healthz", healthz),
     path("admin/", admin.site.urls),
 ]
+
+handler400 = errors.bad_request
+handler404 = errors.not_found
+handler500 = errors.server_error

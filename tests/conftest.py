@@ -4,6 +4,10 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from recommender.cases import screens
+from recommender.catalogue import cells, coverage
+from tests.town import NOON
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 
@@ -25,3 +29,18 @@ def shared_places():
     if not folder.is_dir():
         pytest.skip("needs the real data in ../shared/data/places")
     return folder
+
+
+@pytest.fixture(autouse=True)
+def _fresh_worker():
+    """Revisions and ids start again with each test's database, so what a worker remembers must too."""
+    cells.forget()
+    screens.forget()
+    coverage.kinds_anywhere.cache_clear()
+
+
+@pytest.fixture
+def clock(time_machine):
+    """Stopped at noon on a Thursday in Helsinki."""
+    time_machine.move_to(NOON, tick=False)
+    return time_machine

@@ -10,10 +10,10 @@ from cachetools import LRUCache
 from django.utils import timezone
 
 from recommender.cases.history import Conversation
-from recommender.cases.models import Case
+from recommender.cases.models import Case, Status
 from recommender.cases.moves import State
 from recommender.cases.ways_out import Relaxation, relaxations
-from recommender.catalogue.listings import Sighting, minute_of
+from recommender.catalogue.listings import Sighting, listings_by_id, minute_of, sight
 from recommender.catalogue.nearby import Nearby, Search, bounded, find_nearby
 from recommender.catalogue.schema import Schema, Version, load_schema
 from recommender.engine.offers import Offer, suggestions
@@ -110,6 +110,13 @@ class Screen:
     @property
     def schema(self) -> Schema:
         return load_schema(self.conversation.version.schema)
+
+    @cached_property
+    def chosen(self) -> Sighting | None:
+        if self.state.status != Status.SELECTED:
+            return None
+        [place] = listings_by_id(self.state.shown, self.schema, unlisted=True).values()
+        return sight(place, self.case.spot, self.search.minute)
 
     @property
     def search(self) -> Search:

@@ -6,6 +6,7 @@ from django.db import transaction
 from django.utils.translation import gettext_noop as _
 
 from recommender.catalogue.models import Feature, Kind, Revision
+from recommender.catalogue.word_labels import CATEGORIES, CUISINES
 from recommender.engine.features import CLOSES_IN, DISTANCE, PRICE
 
 SITUATIONAL = (DISTANCE, CLOSES_IN)
@@ -47,6 +48,7 @@ FEATURES: list[dict[str, Any]] = [
         "kinds": FOOD,
         "with_label": "{}",
         "without_label": _("Not {}"),
+        "word_labels": CUISINES,
     },
     {
         "name": "category",
@@ -54,11 +56,7 @@ FEATURES: list[dict[str, Any]] = [
         "type": "set",
         "with_label": "{}",
         "without_label": _("Not {}"),
-        "word_labels": {
-            "books": _("bookshop"),
-            "cafe": _("café"),
-            "convenience": _("convenience store"),
-        },
+        "word_labels": CATEGORIES,
     },
     {
         "name": "diet",

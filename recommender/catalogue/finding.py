@@ -1,22 +1,32 @@
 """Looking places up by name, kind and position, whether or not they are open."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from typing import NamedTuple
 
 import numpy as np
 from django.db.models import Q
 
 from recommender.catalogue import geography, names
 from recommender.catalogue.listings import Sighting, Spot, listings_by_id, sight
-from recommender.catalogue.models import Place, in_spans
+from recommender.catalogue.models import Place, PlaceQuerySet, in_spans
 from recommender.catalogue.schema import Schema
+from recommender.catalogue.times import minute_at
 
 LONGEST_SEARCH = 100
 
 
-def find_places(spot: Spot | None, *, radius_m: int, kind: str = "", text: str = "") -> Sequence[int]:
-    """Ids, nearest first, but names that begin with `text` before those that only hold its words.
+class Found(NamedTuple):
+    """Ids of places, in order. Neither call does more work than it has to."""
 
-    With no spot they are all real places, oldest first, read from the database a slice at a time.
+    total: Callable[[], int]
+    slice: Callable[[int, int], list[int]]
+
+
+def find_places(spot: Spot | None, *, radius_m: int, kind: str = "", text: str = "") -> Found:
+    """Nearest first, but names that begin with `text` before those that only hold its words.
+
+    With no spot, the radius does not apply: they are all real places, oldest first.
     """
     places = Place.objects.listed()
     if kind:
@@ -25,8 +35,13 @@ def find_places(spot: Spot | None, *, radius_m: int, kind: str = "", text: str =
         words = names.words(text)
         places = places.filter(*(Q(search__contains=word) for word in words)) if words else places.none()
     if spot is None:
-        real = places.filter(cell__lt=geography.SAMPLE_GRID)
-        return real.order_by("id").values_list("id", flat=True)  # type: ignore[return-value]
+        real = places.filter(cell__lt=geography.SAMPLE_GRID).order_by("id").values_list("id", flat=True)
+        return Found(real.count, lambda start, end: list(real[start:end]))
+    ids = _around(places, spot, radius_m, text)
+    return Found(ids.__len__, lambda start, end: ids[start:end])
+
+
+def _around(places: PlaceQuerySet, spot: Spot, radius_m: int, text: str) -> list[int]:
     spans = geography.cell_spans(spot.lat, spot.lon, radius_m, sample=spot.sample)
     rows = places.filter(in_spans(spans)).values_list("id", "lat", "lon", *["search"] * bool(text))
     if not rows:
@@ -35,10 +50,12 @@ def find_places(spot: Spot | None, *, radius_m: int, kind: str = "", text: str =
     distances = geography.distances_m(spot.lat, spot.lon, np.array(lats), np.array(lons))
     start = f" {names.name_key(text)}"
     inexact = [[start not in f" {search}" for search in column] for column in searched]
-    order = np.lexsort((ids, distances, *inexact))
+    order = np.lexsort(np.array([ids, distances, *inexact]))
     return np.array(ids)[order[distances[order] <= radius_m]].tolist()
 
 
-def sight_all(ids: Sequence[int], spot: Spot | None, minute: int, schema: Schema) -> list[Sighting]:
+def sight_all(ids: Sequence[int], spot: Spot | None, moment: datetime, schema: Schema) -> list[Sighting]:
+    """With no spot, a time with no offset is local at each place."""
     listings = listings_by_id(ids, schema)
-    return [sight(listings[place], spot, minute) for place in ids if place in listings]
+    places = [listings[place] for place in ids if place in listings]
+    return [sight(place, spot, minute_at(moment, spot or Spot(place.lat, place.lon))) for place in places]

@@ -13,6 +13,9 @@ from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from django.utils.translation.trans_real import parse_accept_lang_header
 
+from recommender.catalogue.geography import country_of, zone_at
+from recommender.catalogue.models import Located
+
 MILE_COUNTRIES = {"US", "GB", "LR", "MM"}
 METRES_PER_MILE = 1609.344
 METRES_PER_FOOT = 0.3048
@@ -36,6 +39,9 @@ class Habits:
         if foreign and "en" in others and _main_language(country) not in self.languages:
             return others["en"], "en"
         return local, ""
+
+    def name_of(self, point: Located) -> str:
+        return self.name(point.name, point.names, country_of(zone_at(point.lat, point.lon)))[0]
 
     def clock(self, moment: datetime) -> str:
         return _clock(self, moment.hour, moment.minute)

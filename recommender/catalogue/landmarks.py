@@ -15,6 +15,7 @@ Type = Landmark.Type
 CONSIDERED = 100
 OFFERED = 6
 TOWN_REACH_M = 20_000
+SAME_SPOT_M = 400
 _COORDINATES = re.compile(r"\s*([-+]?\d{1,3}(?:\.\d+)?)\s*[,; ]\s*([-+]?\d{1,3}(?:\.\d+)?)\s*", re.ASCII)
 
 
@@ -41,9 +42,19 @@ def find_starting_points(text: str, *, sample: bool = False) -> list[Located]:
                 if rest
                 else []
             )
-            found.sort(key=lambda point: (not _within_any(point, towns), *_fit(point, key)))
-            return found[:OFFERED]
+            found.sort(key=lambda point: (not _within_any(point, towns, TOWN_REACH_M), *_fit(point, key)))
+            return _distinct(found)
     return []
+
+
+def _distinct(points: list[Located]) -> list[Located]:
+    """A street, its square and its tram stop are one place to start from."""
+    kept: list[Located] = []
+    for point in points:
+        namesakes = [other for other in kept if other.name == point.name]
+        if len(kept) < OFFERED and not _within_any(point, namesakes, SAME_SPOT_M):
+            kept.append(point)
+    return kept
 
 
 def _beginning(key: str, sample: bool) -> list[Located]:
@@ -67,8 +78,8 @@ def _fit(point: Located, key: str) -> tuple[bool, bool, int, int, int]:
     return key not in keys, not any(k.startswith(key) for k in keys), _rank(point), len(point.name), point.pk
 
 
-def _within_any(point: Located, towns: Sequence[Located]) -> bool:
-    return any(geography.distances_m(point.lat, point.lon, t.lat, t.lon) <= TOWN_REACH_M for t in towns)
+def _within_any(point: Located, others: Sequence[Located], metres: int) -> bool:
+    return any(geography.distances_m(point.lat, point.lon, o.lat, o.lon) <= metres for o in others)
 
 
 def nearest_landmark(spot: Spot, types: Sequence[int], radius_m: int) -> Landmark | None:

@@ -85,7 +85,7 @@ _PLAIN = [field.name for field in fields(Listing) if field.name not in _JSON]
 def read_listings(places: PlaceQuerySet, schema: Schema) -> list[Listing]:
     # The JSON comes as text because orjson reads it several times faster than the field does.
     rows = places.values_list(*_PLAIN, *(Cast(name, TextField()) for name in _JSON))
-    listings = [Listing(*row[: len(_PLAIN)], *map(orjson.loads, row[len(_PLAIN) :])) for row in rows]  # type: ignore[call-arg]
+    listings = [Listing(*row[: len(_PLAIN)], *map(orjson.loads, row[len(_PLAIN) :])) for row in rows]
     for listing in listings:
         listing.features = schema.known_values(listing.features)
     return listings
@@ -93,7 +93,10 @@ def read_listings(places: PlaceQuerySet, schema: Schema) -> list[Listing]:
 
 def listings_by_id(ids: Iterable[int], schema: Schema, *, unlisted: bool = False) -> dict[int, Listing]:
     places = Place.objects.all() if unlisted else Place.objects.listed()
-    return {listing.id: listing for listing in read_listings(places.filter(pk__in=list(ids)), schema)}
+    return {
+        listing.id: listing
+        for listing in read_listings(places.filter(pk__in=[place for place in ids if place < 2**63]), schema)
+    }
 
 
 def closes_in(closes: NDArray[np.float64] | float, since: int) -> NDArray[np.float64]:

@@ -282,7 +282,7 @@ def _next_revision() -> int:
 
 @transaction.atomic(savepoint=False)
 def publish(cells: Iterable[int]) -> None:
-    """Recount cells whose places changed, and make every worker reload them. Call it in the same transaction."""
+    """Recount cells whose places changed, and make every worker reload them; in the same transaction."""
     revision = _next_revision()
     changed = {number: Cell(id=number, revision=revision) for number in cells}
     numbers = sorted(changed)

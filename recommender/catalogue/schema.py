@@ -8,7 +8,7 @@ from recommender.catalogue.models import Feature, Kind, Revision
 from recommender.engine import features as engine
 from recommender.engine.features import CLOSES_IN, DISTANCE, Op, Type
 
-_STORED_AS = {Type.REAL: (int, float), Type.INTEGER: (int, float), Type.SET: list}
+_STORED_AS: dict[str, Any] = {Type.REAL: (int, float), Type.INTEGER: (int, float), Type.SET: list}
 
 
 class Version(NamedTuple):
@@ -34,11 +34,7 @@ class Schema:
         values = {}
         for name, value in stored.items():
             feature = self.features.get(name)
-            if (
-                feature
-                and value not in ("", [])
-                and isinstance(value, _STORED_AS.get(Type(feature.type), str))
-            ):
+            if feature and value not in ("", []) and isinstance(value, _STORED_AS.get(feature.type, str)):
                 if feature.implies and feature.type == Type.SET:
                     value = sorted(
                         {*value, *(more for word in value for more in feature.implies.get(word, ()))}

@@ -1,6 +1,6 @@
 """Times as travellers and programs give them."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from recommender.catalogue.listings import Spot, minute_of
 
 YEARS = range(2000, 2101)
+MINUTES = range(*(minute_of(datetime(year, 1, 1, tzinfo=UTC)) for year in (YEARS.start, YEARS.stop)))
 
 
 def parse_time(text: str) -> datetime:

@@ -78,7 +78,7 @@ class Bags:
 
     def totals(self, weights: NDArray[np.float64] | Mask) -> NDArray[np.float64]:
         """For each word, the sum of (size,) `weights` over the places that hold it."""
-        return np.bincount(self.codes, weights[self.rows], minlength=len(self.vocabulary))
+        return np.asarray(np.bincount(self.codes, weights[self.rows], len(self.vocabulary)), np.float64)
 
     def shared(self, cards: Rows, others: Rows | slice) -> NDArray[np.float32]:
         """(cards, others): how many words each pair has in common."""

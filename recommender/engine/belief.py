@@ -77,7 +77,9 @@ class Belief:
         common[shown] *= PASSED_OVER
         critique = past.critique
         if len(card):
-            common[shown[card]] *= PASSED_OVER
+            # Insisting on something that the card has is no complaint against it.
+            approved = critique and table.judge(critique).met[shown[card[0]]]
+            common[shown[card]] *= 1 / PASSED_OVER if approved else PASSED_OVER
         if len(card) and table.traits:
             picked = shown[card]
             distances = table.between(np.concatenate([picked, shown[shown != picked][:MOST_RIVALS]]))

@@ -91,12 +91,12 @@ class Words:
 
     def distance_to(self, value: Collection[str] | str) -> Distances:
         words = as_words(value)
-        shared = sum((self.has.holding(word) for word in words), np.zeros(self.has.size, dtype=np.float32))
+        shared = np.sum([self.has.holding(word) for word in words], axis=0, dtype=np.float32)
         return self._jaccard(shared, np.float32(len(words)), self.has.sizes)
 
     def _jaccard(self, shared: Distances, ours: Distances | np.float32, theirs: Distances) -> Distances:
         union = ours + theirs - shared
-        distances = (union - shared) / np.maximum(union, 1)
+        distances = np.divide(union - shared, np.maximum(union, 1), dtype=np.float32)
         return np.where(ours * theirs == 0, MAYBE, distances) if self.feature.volunteered else distances
 
 

@@ -12,6 +12,8 @@ from recommender.engine.ranking import Ranking
 
 # How many words of one feature a place's sheet offers to add.
 WORDS_TO_ADD = 8
+# Among this many places, a word that only one of them has is more likely a quirk than a choice.
+MANY = 50
 
 
 @dataclass(frozen=True)
@@ -61,11 +63,16 @@ def critiques_of(ranking: Ranking, row: int, card: Card) -> list[Offer]:
             if Op.WITHOUT in column.feature.buttons:
                 removals += [_word(ranking, column, Op.WITHOUT, word, row) for word in own if word in words]
             if Op.WITH in column.feature.buttons:
-                others = [word for word in words if word not in own and counts[column.has.vocabulary[word]]]
+                # Someone may want to insist on a diet that this place has; for its cuisine there is "like".
+                words = words if column.feature.volunteered else words.difference(own)
+                fewest = 1 if column.feature.volunteered or ranking.count < MANY else 2
+                others = [word for word in words if counts[column.has.vocabulary[word]] >= fewest]
                 others.sort(key=lambda word: (-counts[column.has.vocabulary[word]], word))
                 additions += [_word(ranking, column, Op.WITH, word, row) for word in others[:WORDS_TO_ADD]]
+    # As with suggestions, ruling out what most places are comes last.
+    lead = [offer for offer in removals[:1] if 2 * offer.count >= ranking.count]
     additions.sort(key=lambda offer: -offer.split)
-    return [*limits, *removals[:1], _offer(ranking, like(card), row), *removals[1:], *additions]
+    return [*limits, *lead, _offer(ranking, like(card), row), *additions, *removals[len(lead) :]]
 
 
 def _offer(ranking: Ranking, critique: Preference, row: int) -> Offer:

@@ -23,7 +23,7 @@ class SimilarityRanker:
         unseen[table.rows_of(query.seen)] = False
         # It never repeats a card, unless the screen would otherwise be empty.
         rows = np.flatnonzero(unseen if unseen.any() else eligible)
-        keys = [table.ids, -table.appeal]
+        keys: list[NDArray] = [table.ids, -table.appeal]
         if (distance := self._distance(query)) is not None:
             # NaN sorts last, as an unknown price should.
             keys += [table.numbers(PRICE), ~table.confirmed, distance.round(6)]

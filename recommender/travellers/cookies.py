@@ -5,7 +5,7 @@ from collections.abc import Callable
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
-from recommender.travellers.models import Traveller, create_traveller, hash_token
+from recommender.travellers.models import Traveller, create_traveller, hash_token, traveller_with
 
 COOKIE = "ontour"
 # The longest that browsers keep a cookie.
@@ -20,7 +20,7 @@ def token_hash_of(request: HttpRequest) -> str:
 def as_traveller(request: HttpRequest, respond: Callable[[Traveller], HttpResponse]) -> HttpResponse:
     """Respond as the visitor's traveller, making one if need be, and renew the cookie."""
     token = request.COOKIES.get(COOKIE, "")
-    traveller = Traveller.objects.filter(token_hash=hash_token(token)).first() if token else None
+    traveller = traveller_with(token) if token else None
     if traveller is None:
         traveller, token = create_traveller()
     response = respond(traveller)

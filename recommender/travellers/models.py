@@ -19,6 +19,13 @@ def hash_token(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
 
 
+def traveller_with(token: str) -> Traveller | None:
+    try:
+        return Traveller.objects.get(token_hash=hash_token(token))
+    except Traveller.DoesNotExist:
+        return None
+
+
 def create_traveller() -> tuple[Traveller, str]:
     """A new traveller, and the token that will never be seen again."""
     token = secrets.token_urlsafe(32)

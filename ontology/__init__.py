@@ -1,0 +1,1 @@
+"""The task and domain ontology behind the preference segments."""

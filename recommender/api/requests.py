@@ -1,0 +1,124 @@
+"""What the calls accept."""
+
+import math
+from datetime import datetime
+from typing import Any
+
+from django.utils.translation import gettext as _
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from recommender.cases.starting import DEFAULT_CARDS, MOST_CARDS, MOST_STATED
+from recommender.catalogue.finding import LONGEST_SEARCH
+from recommender.catalogue.geography import MAX_RADIUS_M
+from recommender.catalogue.times import parse_time
+from recommender.engine.features import Op
+
+OPS = [op.value for op in Op]
+MOST_PER_PAGE = 500
+
+
+class Degrees(serializers.FloatField):
+    def __init__(self, limit: int, **options: Any) -> None:
+        super().__init__(min_value=-limit, max_value=limit, **options)
+
+    def to_internal_value(self, data: Any) -> float:
+        if isinstance(data, bool) or math.isnan(degrees := super().to_internal_value(data)):
+            self.fail("invalid")
+        return degrees
+
+
+class Time(serializers.CharField):
+    def __init__(self) -> None:
+        hint = (
+            "ISO 8601, like 2027-05-13T19:35. With no offset it is local time at the position. Default: now."
+        )
+        super().__init__(required=False, allow_null=True, help_text=hint)
+
+    def run_validation(self, data: Any = serializers.empty) -> datetime | None:
+        text = super().run_validation(data)
+        return None if text is None else parse_time(text)
+
+
+@extend_schema_field({"anyOf": [{"type": "string"}, {"type": "number"}, {"type": "boolean"}]})
+class Value(serializers.Field):
+    """Whether it suits its feature is for the conversation to say."""
+
+    def to_internal_value(self, data: Any) -> Any:
+        return data
+
+
+def radius() -> serializers.IntegerField:
+    return serializers.IntegerField(min_value=1, max_value=MAX_RADIUS_M, required=False, allow_null=True)
+
+
+def place_id(**options: Any) -> serializers.IntegerField:
+    return serializers.IntegerField(min_value=1, max_value=2**62, **options)
+
+
+def sample() -> serializers.BooleanField:
+    return serializers.BooleanField(default=False, help_text="Search the fictional sample town instead.")
+
+
+class PlacesQuery(serializers.Serializer):
+    lat = Degrees(90, required=False)
+    lon = Degrees(180, required=False)
+    radius_m = radius()
+    kind = serializers.CharField(max_length=30, default="")
+    q = serializers.CharField(
+        max_length=LONGEST_SEARCH, default="", help_text="Any part of any of its names."
+    )
+    at = Time()
+    sample = sample()
+    page = serializers.IntegerField(min_value=1, max_value=10**6, default=1)
+    page_size = serializers.IntegerField(min_value=1, max_value=MOST_PER_PAGE, default=100)
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        missing = [name for name in ("lat", "lon") if name not in attrs]
+        if len(missing) == 1 or (missing and (attrs.get("radius_m") or attrs["sample"])):
+            raise serializers.ValidationError({name: _("This field is required.") for name in missing})
+        return attrs
+
+
+class Wanted(serializers.Serializer):
+    feature = serializers.CharField(max_length=40, required=False, allow_null=True)
+    op = serializers.ChoiceField(OPS)
+    value = Value(required=False, allow_null=True)
+    must = serializers.BooleanField(default=False)
+
+
+class Start(serializers.Serializer):
+    kind = serializers.CharField(max_length=30)
+    lat = Degrees(90)
+    lon = Degrees(180)
+    at = Time()
+    radius_m = radius()
+    k = serializers.IntegerField(min_value=1, max_value=MOST_CARDS, default=DEFAULT_CARDS)
+    like = place_id(required=False, allow_null=True, help_text="Start from a place that the traveller knows.")
+    preferences = Wanted(many=True, max_length=MOST_STATED, required=False)  # type: ignore[call-arg]
+    sample = sample()
+
+
+class Answer(serializers.Serializer):
+    cycle = serializers.IntegerField(help_text="That of the screen being answered.")
+
+
+class Critique(Answer, Wanted):
+    place = place_id()
+    picked = serializers.BooleanField(
+        default=True, help_text="False when the traveller did not single this card out, as with a suggestion."
+    )
+
+
+class Relax(Answer):
+    drop = serializers.ListField(
+        child=serializers.CharField(), max_length=500, required=False, help_text="Keys of preferences."
+    )
+    soften = serializers.CharField(required=False, help_text="The key of a must to turn into a wish.")
+    include_unknown = serializers.CharField(required=False, help_text="The key of a must to pass unknowns.")
+    radius_m = radius()
+    at = Time()
+
+
+class Select(serializers.Serializer):
+    place = place_id()

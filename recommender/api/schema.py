@@ -1,0 +1,19 @@
+"""Pieces of the OpenAPI schema."""
+
+from typing import Any
+
+from drf_spectacular.plumbing import resolve_type_hint
+from drf_spectacular.utils import OpenApiResponse
+
+_ERROR = {"type": "object", "additionalProperties": True}
+_ERRORS = {
+    400: 'Wrong input, as {"field": ["message"]}. Nothing was changed.',
+    401: "The token is missing or not known.",
+    404: "There is no such thing, or it is another traveller's.",
+    409: "The cycle is stale, or the case has ended. Nothing was changed.",
+}
+
+
+def responses(status: int, answer: type, description: str, *errors: int) -> dict[int, Any]:
+    found = {status: OpenApiResponse(resolve_type_hint(answer), description)}
+    return found | {error: OpenApiResponse(_ERROR, _ERRORS[error]) for error in errors}

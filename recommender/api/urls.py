@@ -1,0 +1,25 @@
+from django.urls import path
+from django.views.generic import RedirectView
+from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
+
+from recommender.api import views
+
+app_name = "api"
+
+docs = SpectacularSwaggerSplitView.as_view(url_name="api:schema", template_name="api/docs.html")
+
+urlpatterns = [
+    path("cases/<int:id>/critiques/", views.Critiques.as_view()),
+    path("cases/<int:id>/undo/", views.Undo.as_view()),
+    path("cases/<int:id>/more/", views.More.as_view()),
+    path("cases/<int:id>/relax/", views.Relax.as_view()),
+    path("cases/<int:id>/quit/", views.Quit.as_view()),
+    path("cases/<int:id>/select/", views.Select.as_view()),
+    path("cases/<int:id>/", views.Case.as_view()),
+    path("cases/", views.Cases.as_view()),
+    path("places/", views.Places.as_view()),
+    path("travellers/", views.Travellers.as_view()),
+    path("schema/", SpectacularJSONAPIView.as_view(), name="schema"),
+    path("docs/", docs, name="docs"),
+    path("", RedirectView.as_view(pattern_name="api:docs")),
+]

@@ -1,0 +1,146 @@
+"""The calls. Each parses, calls the function that the pages call, and answers."""
+
+from typing import Any, cast
+
+from django.utils import timezone
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.serializers import Serializer
+from rest_framework.utils.urls import replace_query_param
+from rest_framework.views import APIView
+
+from recommender.api import answers, requests
+from recommender.api.schema import responses
+from recommender.cases import conversation as talk
+from recommender.cases import history, starting
+from recommender.cases.history import Conversation
+from recommender.cases.screens import Screen
+from recommender.catalogue.finding import find_places, sight_all
+from recommender.catalogue.geography import MAX_RADIUS_M
+from recommender.catalogue.habits import habits_of
+from recommender.catalogue.listings import Spot
+from recommender.catalogue.schema import current_version, load_schema
+from recommender.catalogue.times import minute_at
+from recommender.catalogue.wording import PlaceWording
+from recommender.travellers.models import Traveller, create_traveller
+
+AROUND_M = 2000
+MOVED = responses(200, answers.ScreenAnswer, "The next screen.", 400, 401, 404, 409)
+
+
+def parse(serializer: type[Serializer], data: Any) -> dict[str, Any]:
+    checked = serializer(data=data)
+    checked.is_valid(raise_exception=True)
+    return checked.validated_data
+
+
+class Travellers(APIView):
+    authentication_classes = ()
+    permission_classes = ()
+
+    @extend_schema(request=None, responses=responses(201, answers.TokenAnswer, "Keep it: it is shown once."))
+    def post(self, request: Request) -> Response:
+        """Become a traveller. Send the token with every other call, as `Authorization: Bearer TOKEN`."""
+        return Response({"token": create_traveller()[1]}, status=201)
+
+
+class Places(APIView):
+    @extend_schema(
+        operation_id="places_list",
+        parameters=[requests.PlacesQuery],
+        responses=responses(200, answers.PlacesAnswer, "Nearest first.", 400, 401),
+    )
+    def get(self, request: Request) -> Response:
+        """Places, closed ones too. The radius is 2 km by default, or 50 km with `q`."""
+        asked = parse(requests.PlacesQuery, request.query_params)
+        wording = PlaceWording(load_schema(current_version().schema), habits_of(request))
+        if asked["kind"]:
+            starting.kind_named(asked["kind"], wording.schema)
+        spot = Spot(asked["lat"], asked["lon"], asked["sample"]) if "lat" in asked else None
+        radius_m = asked.get("radius_m") or (MAX_RADIUS_M if asked["q"] else AROUND_M)
+        found = find_places(spot, radius_m=radius_m, kind=asked["kind"], text=asked["q"])
+        end = asked["page"] * asked["page_size"]
+        count, ids = found.total(), found.slice(end - asked["page_size"], end)
+        moment = asked.get("at") or timezone.now()
+        following = replace_query_param(request.build_absolute_uri(), "page", asked["page"] + 1)
+        results = [answers.place(seen, wording) for seen in sight_all(ids, spot, moment, wording.schema)]
+        return Response({"count": count, "next": following if end < count else None, "results": results})
+
+
+class Cases(APIView):
+    @extend_schema(
+        request=requests.Start, responses=responses(201, answers.ScreenAnswer, "The first screen.", 400, 401)
+    )
+    def post(self, request: Request) -> Response:
+        """Start a conversation over the places of a kind that are in range and not known to be closed."""
+        asked = parse(requests.Start, request.data)
+        spot, at = Spot(asked.pop("lat"), asked.pop("lon"), asked.pop("sample")), asked.pop("at", None)
+        screen = starting.start(
+            cast(Traveller, request.auth), spot=spot, at=at and minute_at(at, spot), **asked
+        )
+        return Response(answers.screen(screen, habits_of(request)), status=201)
+
+
+class CaseView(APIView):
+    def conversation(self, case_id: int) -> Conversation:
+        return history.load(case_id, cast(Traveller, self.request.auth).token_hash)
+
+    def answer(self, screen: Screen) -> Response:
+        return Response(answers.screen(screen, habits_of(self.request)))
+
+    def move(self, make: Any, serializer: type[Serializer], case_id: int) -> Response:
+        conversation, asked = self.conversation(case_id), parse(serializer, self.request.data)
+        if asked.get("at"):
+            asked["at"] = minute_at(asked["at"], conversation.case.spot)
+        answering = talk.Answering(asked.pop("cycle")) if "cycle" in asked else None
+        return self.answer(make(conversation, answering, **asked))
+
+
+class Case(CaseView):
+    @extend_schema(responses=responses(200, answers.ScreenAnswer, "The current screen.", 401, 404))
+    def get(self, request: Request, id: int) -> Response:
+        """The current screen. If one of its places has closed since, it is ranked afresh as a new cycle."""
+        return self.answer(talk.look(self.conversation(id)))
+
+
+class Critiques(CaseView):
+    @extend_schema(request=requests.Critique, responses=MOVED)
+    def post(self, request: Request, id: int) -> Response:
+        """Criticise a card: `less` or `more` than it, `with` or `without` a value, or `like` it."""
+        return self.move(talk.criticise, requests.Critique, id)
+
+
+class Undo(CaseView):
+    @extend_schema(request=requests.Answer, responses=MOVED)
+    def post(self, request: Request, id: int) -> Response:
+        """Go back to the screen before the last change, a choice included."""
+        return self.move(talk.undo, requests.Answer, id)
+
+
+class More(CaseView):
+    @extend_schema(request=requests.Answer, responses=MOVED)
+    def post(self, request: Request, id: int) -> Response:
+        """Places that have not been shown yet; none once `unseen` is 0."""
+        return self.move(talk.more, requests.Answer, id)
+
+
+class Relax(CaseView):
+    @extend_schema(request=requests.Relax, responses=MOVED)
+    def post(self, request: Request, id: int) -> Response:
+        """Take one of the screen's `relaxations`, remove preferences, or change the radius or the time."""
+        return self.move(talk.relax, requests.Relax, id)
+
+
+class Quit(CaseView):
+    @extend_schema(request=requests.Answer, responses=MOVED)
+    def post(self, request: Request, id: int) -> Response:
+        """End the conversation with nothing chosen."""
+        return self.move(talk.leave, requests.Answer, id)
+
+
+class Select(CaseView):
+    @extend_schema(request=requests.Select, responses=MOVED)
+    def post(self, request: Request, id: int) -> Response:
+        """Choose a place, and save it to the travel notes."""
+        return self.move(talk.select, requests.Select, id)

@@ -1,0 +1,1 @@
+"""The pages of a conversation. Each parses, calls and renders."""

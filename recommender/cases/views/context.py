@@ -1,0 +1,134 @@
+"""What the templates are given about a screen. All is worded here, so that they stay lean and quick."""
+
+import json
+from functools import cache
+from typing import Any
+
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from recommender.cases.screens import Listed, Screen
+from recommender.cases.ways_out import Relaxation, Way
+from recommender.cases.wording import Wording, count_of_places
+from recommender.catalogue.listings import minute_of, moment_of
+from recommender.engine.features import Op
+from recommender.engine.offers import Offer
+from recommender.frame import places
+from recommender.frame.situation import Situation
+
+
+def screen_url(screen: Screen) -> str:
+    return reverse("screen", args=[screen.case.pk, screen.cycle])
+
+
+@cache
+def _fixed_urls() -> dict[str, str]:
+    return {name: reverse(name) for name in ("start", "search")}
+
+
+def situation_of(screen: Screen, wording: Wording) -> Situation:
+    at = screen.state.at
+    time = moment_of(at, wording.zone).replace(tzinfo=None) if at else None
+    return Situation(screen.case.spot, time, screen.case.label)
+
+
+def move(do: str, **arguments: Any) -> str:
+    """A button's value; `screen.MoveForm` reads it back."""
+    return json.dumps({"do": do, **arguments}, separators=(",", ":"))
+
+
+def button(offer: Offer, listed: Listed, wording: Wording, *, picked: bool) -> dict[str, Any]:
+    said, place = offer.critique, int(listed.nearby.table.ids[offer.row])
+    about = {} if said.op is Op.LIKE else {"feature": said.feature, "value": said.value}
+    return {
+        "label": wording.button(said),
+        "count": count_of_places(offer.count),
+        "none": not offer.count,
+        "move": move("critique", place=place, op=said.op, picked=picked, **about),
+    }
+
+
+def shell(screen: Screen, wording: Wording) -> dict[str, Any]:
+    """The heading, and what every form needs."""
+    case, at = screen.case, screen.state.at
+    when = wording.clock(at, wording.zone, minute_of(case.created_at)) if at else _("now")
+    return {
+        "url": screen_url(screen),
+        **_fixed_urls(),
+        "cycle": str(screen.conversation.cycle),
+        "kind": _(screen.schema.kinds[case.kind_id].label),
+        "where": case.label or _("Here"),
+        "when": when,
+        "query": situation_of(screen, wording).query,
+        "sample": case.sample,
+        "undo": move("undo") if screen.state.before else "",
+        "tab": "nearby",
+    }
+
+
+def list_context(screen: Screen, listed: Listed, wording: Wording) -> dict[str, Any]:
+    context = shell(screen, wording)
+    ranking, url = listed.ranking, context["url"]
+    # Beside cards, the only ways out are those that include unknowns, and each follows its must.
+    unknowns = (
+        {way.musts[0].key: _way_out(way, wording) for way in listed.relaxations} if listed.cards else {}
+    )
+    context["chips"] = [
+        {
+            "strength": "must" if preference.must else "wish",
+            "lead": _("Must") if preference.must else _("Wish"),
+            "label": wording.preference(preference),
+            "move": move("relax", drop=[preference.key]),
+            "unknown": unknowns.get(preference.key),
+        }
+        for preference in reversed(ranking.query.preferences)
+    ]
+    if not listed.cards:
+        return context | _nothing(listed, wording)
+    count = ranking.count
+    context["cards"] = [
+        places.card(seen, wording)
+        | {"url": f"{url}{seen.place.id}/", "why": wording.reason(reason, seen, count)}
+        for seen, reason in listed.cards
+    ]
+    return context | {
+        "status": ngettext("Best of %s place", "Best of %s places", count) % count
+        if count > len(listed.cards) and not ranking.query.paging
+        else count_of_places(count),
+        "more": move("more") if ranking.unseen else "",
+        "suggestions": [button(offer, listed, wording, picked=False) for offer in listed.suggestions],
+    }
+
+
+def _way_out(way: Relaxation, wording: Wording) -> dict[str, str]:
+    return {
+        "label": wording.relaxation(way),
+        "opens": wording.opens(way),
+        "move": move("relax", **way.arguments),
+    }
+
+
+def _nothing(listed: Listed, wording: Wording) -> dict[str, Any]:
+    musts, ways = listed.ranking.query.musts, listed.relaxations
+    hint = "" if ways else _("Try another place, time or kind.")
+    if listed.ranking.count:
+        title = _("You have seen them all")
+    elif not len(listed.nearby.table):
+        title = _("Nothing is open within %s") % wording.habits.distance(listed.nearby.search.radius_m)
+    else:
+        title = ngettext("Nothing open meets your must", "Nothing open meets all %(count)s musts", len(musts))
+        title %= {"count": len(musts)}
+        if len(musts) > 1 and ways and ways[0].way is Way.DROP and len(ways[0].musts) == 1:
+            hint = _("Giving up “%s” opens the most.") % wording.preference(ways[0].musts[0])
+    softer = [way for way in ways if way.way is Way.SOFTEN]
+    # One of each way before a second of any, as only three fit a small screen.
+    rest = [way for way in ways if way not in softer]
+    firsts = list({way.way: way for way in reversed(rest)}.values())
+    offered = sorted(sorted(rest, key=lambda way: way not in firsts)[:3], key=rest.index)
+    return {
+        "title": title,
+        "hint": hint,
+        "ways": [_way_out(way, wording) for way in offered],
+        "soften": _way_out(softer[0], wording) if softer else None,
+    }

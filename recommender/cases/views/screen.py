@@ -1,0 +1,152 @@
+"""Screens 2, 4 and 5. Every cycle has an address of its own, so Back and reload show what it showed."""
+
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.http import Http404, HttpRequest, HttpResponse
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_http_methods
+
+from recommender.cases import conversation as talk
+from recommender.cases import history
+from recommender.cases.history import Conversation
+from recommender.cases.models import Case, Status
+from recommender.cases.refusals import Conflict, Refused
+from recommender.cases.screens import Screen
+from recommender.cases.starting import MOST_CARDS
+from recommender.cases.views import context
+from recommender.cases.wording import Wording
+from recommender.catalogue.geography import MAX_RADIUS_M
+from recommender.catalogue.habits import habits_of
+from recommender.catalogue.times import MINUTES
+from recommender.frame import places
+from recommender.frame.errors import bad_input, first_error
+from recommender.frame.responses import arrive, is_htmx, page, see_other
+from recommender.travellers.cookies import token_hash_of
+
+# What a button's move may hold. The conversation checks what the values mean.
+ARGUMENTS: dict[str, dict[str, Any]] = {
+    "critique": {"place": int, "op": str, "feature": str, "value": object, "picked": bool},
+    "relax": {
+        "drop": list,
+        "soften": str,
+        "include_unknown": str,
+        "radius_m": range(1, MAX_RADIUS_M + 1),
+        "at": MINUTES,
+    },
+    "select": {"place": int},
+    "more": {},
+    "undo": {},
+}
+REQUIRED = {"critique": {"place", "op"}, "select": {"place"}}
+MOVES: dict[str, Any] = {
+    "critique": talk.criticise,
+    "relax": talk.relax,
+    "select": talk.select,
+    "more": talk.more,
+    "undo": talk.undo,
+}
+
+
+class CardsField(forms.IntegerField):
+    """How many cards fit the screen, as the page's script says."""
+
+    def __init__(self) -> None:
+        super().__init__(min_value=1, max_value=MOST_CARDS, required=False)
+
+
+class MoveForm(forms.Form):
+    cycle = forms.IntegerField()
+    k = CardsField()
+    move = forms.JSONField()
+
+    def clean_move(self) -> tuple[str, dict[str, Any]]:
+        move = self.cleaned_data["move"]
+        do = move.pop("do", None) if isinstance(move, dict) else None
+        if not isinstance(do, str) or do not in ARGUMENTS or not move.keys() >= REQUIRED.get(do, set()):
+            raise ValidationError(_("This is not a move."))
+        for name, value in move.items():
+            allowed = ARGUMENTS[do].get(name, range(0))
+            if not (
+                type(value) is int and value in allowed
+                if isinstance(allowed, range)
+                else isinstance(value, allowed)
+            ):
+                raise ValidationError(_("“%s” is not valid.") % name)
+        if do == "critique":
+            move["must"] = self.data.get("strength") == "must"
+            move.setdefault("value", self.data.get("words"))
+        return do, move
+
+
+def own_conversation(request: HttpRequest, case_id: int, cycle: int) -> Conversation:
+    try:
+        conversation = history.load(case_id, token_hash_of(request))
+    except Case.DoesNotExist:
+        raise Http404 from None
+    if not 1 <= cycle <= conversation.cycle:
+        raise Http404
+    return conversation
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def screen(request: HttpRequest, case_id: int, cycle: int) -> HttpResponse:
+    conversation = own_conversation(request, case_id, cycle)
+    if conversation.idle:
+        return after_the_end(conversation)
+    if request.method == "POST":
+        return _answer(request, conversation, cycle)
+    if conversation.states[cycle - 1].status != Status.OPEN and cycle != conversation.cycle:
+        # A choice that was undone since.
+        return see_other(reverse("screen", args=[case_id, conversation.cycle]))
+    seen = talk.look(conversation, cycle)
+    return show(request, seen) if seen.cycle == cycle else see_other(context.screen_url(seen))
+
+
+def after_the_end(conversation: Conversation) -> HttpResponse:
+    if note := conversation.case.note_id:
+        return see_other(reverse("note", args=[note]))
+    return see_other(f"{reverse('start')}?ended{'&sample=1' * conversation.case.sample}")
+
+
+def _answer(request: HttpRequest, conversation: Conversation, cycle: int) -> HttpResponse:
+    form = MoveForm(request.POST)
+    if not form.is_valid():
+        return bad_input(request, first_error(form))
+    do, arguments = form.cleaned_data["move"]
+    answering = talk.Answering(form.cleaned_data["cycle"], cycle, form.cleaned_data["k"])
+    try:
+        following = MOVES[do](conversation, answering, **arguments)
+    except Refused as refusal:
+        stale = isinstance(refusal, Conflict)
+        current = talk.look(history.reload(conversation.case), None if stale else cycle)
+        response = show(request, current, notice=refusal.message, status=409 if stale else 400)
+        response["HX-Replace-Url"] = context.screen_url(current)
+        return response
+    return show_next(request, following, same_tabs=following.conversation.status == conversation.status)
+
+
+def show_next(request: HttpRequest, following: Screen, *, same_tabs: bool = False) -> HttpResponse:
+    """Answer a POST: htmx gets the screen at once, a plain form is sent to it."""
+    url = context.screen_url(following)
+    return (
+        arrive(request, url, show(request, following, same_tabs=same_tabs))
+        if is_htmx(request)
+        else see_other(url)
+    )
+
+
+def show(
+    request: HttpRequest, seen: Screen, *, notice: str = "", status: int = 200, same_tabs: bool = False
+) -> HttpResponse:
+    wording = Wording.of(seen, habits_of(request))
+    if seen.listed:
+        template, values = "cases/list.html", context.list_context(seen, seen.listed, wording)
+    elif seen.chosen and seen.case.note_id:
+        way = places.way_there(seen.chosen, seen.case.spot, wording)
+        template, values = "plans/chosen.html", context.shell(seen, wording) | {"place": way}
+    else:
+        return after_the_end(seen.conversation)
+    return page(request, template, values | {"notice": notice}, status=status, same_tabs=same_tabs)

@@ -1,0 +1,116 @@
+"""Screen 1: confirm the place and the time by picking a kind."""
+
+from dataclasses import replace
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+from django.utils.formats import date_format
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST, require_safe
+
+from recommender.cases import starting
+from recommender.cases.refusals import Refused
+from recommender.cases.views.screen import CardsField, show_next
+from recommender.catalogue import landmarks
+from recommender.catalogue.coverage import kinds_anywhere, kinds_around
+from recommender.catalogue.habits import Habits, habits_of
+from recommender.catalogue.listings import Spot, moment_of
+from recommender.catalogue.models import Kind
+from recommender.catalogue.schema import current_version
+from recommender.catalogue.views import starting_point
+from recommender.frame.errors import bad_input, first_error
+from recommender.frame.responses import page, see_other
+from recommender.frame.situation import Situation, situated
+from recommender.travellers.cookies import as_traveller
+from recommender.travellers.models import Traveller
+
+# What fits the smallest common phone, for browsers that run no script to say.
+CARDS_WITHOUT_SCRIPT = 4
+ROUGH_FIX_M = 500
+ICONS = ("eat", "coffee", "drink", "see", "stay", "shop")
+
+
+class StartForm(forms.Form):
+    kind = forms.CharField(max_length=30)
+    like = forms.IntegerField(required=False)
+    k = CardsField()
+
+
+@require_safe
+@situated
+def start(request: HttpRequest, situation: Situation) -> HttpResponse:
+    version, spot, habits = current_version(), situation.spot, habits_of(request)
+    kinds = kinds_around(spot, version) if spot else kinds_anywhere(version)
+    if not kinds and not kinds_anywhere(version):
+        return page(request, "cases/empty.html", {})
+    if not kinds and situation.sample:
+        return see_other(reverse("start"))
+    context: dict[str, Any] = {"situation": situation, "ended": "ended" in request.GET, "tab": "nearby"}
+    hour = None
+    if spot:
+        moment = moment_of(situation.minute, spot.zone.key)
+        hour = moment.hour
+        context |= _position(situation, spot, habits)
+        context["time"] = f"{date_format(moment, 'l j M' if situation.time else 'l')} {habits.clock(moment)}"
+    if not kinds:
+        context["covered"] = [starting_point(town, habits) for town in landmarks.covered_towns()]
+    return page(request, "cases/start.html", context | {"tiles": _tiles(kinds, hour)})
+
+
+def _position(situation: Situation, spot: Spot, habits: Habits) -> dict[str, Any]:
+    town, accuracy = landmarks.town_of(spot), situation.accuracy_m
+    label = situation.label
+    if not label and (near := landmarks.name_of(spot) or town):
+        label = habits.name_of(near)
+    names = [label, habits.name_of(town) if town else ""]
+    if spot.sample:
+        about = _("Fictional sample town")
+    elif accuracy is None:
+        about = _("Where you said")
+    else:
+        about = _("Your location, within %s") % habits.distance(max(accuracy, 10))
+    return {
+        "situation": replace(situation, label=label),
+        "position": ", ".join(dict.fromkeys(filter(None, names))) or f"{spot.lat:.4f}, {spot.lon:.4f}",
+        "about": about,
+        "rough": (accuracy or 0) > ROUGH_FIX_M,
+    }
+
+
+def _tiles(kinds: list[Kind], hour: int | None) -> list[dict[str, str]]:
+    """The kind that suits the hour comes first, and large."""
+    ordered = sorted(kinds, key=lambda kind: hour not in kind.peak_hours)
+    ordered[1:] = sorted(ordered[1:], key=kinds.index)
+    return [
+        {"slug": k.slug, "label": _(k.label), "icon": k.slug if k.slug in ICONS else "pin"} for k in ordered
+    ]
+
+
+@require_POST
+@situated
+def begin(request: HttpRequest, situation: Situation) -> HttpResponse:
+    form, spot = StartForm(request.POST), situation.spot
+    if not form.is_valid():
+        return bad_input(request, first_error(form))
+    if spot is None:
+        return see_other(f"{reverse('where')}?{situation.query}")
+
+    def respond(traveller: Traveller) -> HttpResponse:
+        try:
+            screen = starting.start(
+                traveller,
+                kind=form.cleaned_data["kind"],
+                spot=spot,
+                at=situation.at,
+                k=form.cleaned_data["k"] or CARDS_WITHOUT_SCRIPT,
+                like=form.cleaned_data["like"],
+                label=situation.label,
+                once=True,
+            )
+        except Refused as refusal:
+            return bad_input(request, refusal.message)
+        return show_next(request, screen)
+
+    return as_traveller(request, respond)

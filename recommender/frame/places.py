@@ -1,0 +1,111 @@
+"""What templates are given about a place: a card, its details, and the way there."""
+
+import re
+from typing import Any
+
+from django.conf import settings
+from django.utils.dates import WEEKDAYS_ABBR
+from django.utils.translation import gettext as _
+
+from recommender.catalogue import geography, hours
+from recommender.catalogue.listings import Listing, Sighting, Spot, moment_of
+from recommender.catalogue.wording import PlaceWording, sentence
+from recommender.engine.features import Type
+
+# Beyond this a walking time is no use, and cards give the distance instead.
+LONGEST_WALK = 99
+
+
+def card(seen: Sighting, wording: PlaceWording) -> dict[str, Any]:
+    name, language = wording.name(seen.place)
+    line = wording.hours(seen)
+    if seen.distance_m is None:
+        amount = unit = ""
+    elif seen.walk_minutes <= LONGEST_WALK:
+        amount, unit = str(seen.walk_minutes), _("min")
+    else:
+        amount, _space, unit = wording.habits.distance(seen.distance_m).partition(" ")
+    return {
+        "name": name,
+        "language": language,
+        "amount": amount,
+        "unit": unit,
+        "summary": wording.summary(seen.place),
+        "hours": line.text,
+        "tone": line.tone,
+    }
+
+
+def details(seen: Sighting, wording: PlaceWording) -> dict[str, Any]:
+    place = seen.place
+    shown = card(seen, wording)
+    return shown | {
+        "id": str(place.id),
+        "local_name": place.name if shown["name"] != place.name else "",
+        "address": place.address,
+        "holiday_note": wording.holiday_note(place),
+        "facts": _facts(place, wording),
+        "week": _week(seen, wording),
+        "raw_hours": place.hours,
+        "phone": place.phone,
+        "dial": re.sub(r"[^+0-9]", "", place.phone),
+        "website": place.website if place.website.lower().startswith(("http://", "https://")) else "",
+        "closed": seen.state == hours.CLOSED,
+        "sample": place.sample,
+        "from_osm": place.from_osm,
+    }
+
+
+def way_there(seen: Sighting, spot: Spot | None, wording: PlaceWording) -> dict[str, Any]:
+    place = seen.place
+    # Only the destination: the maps service is not told where the traveller is.
+    directions = settings.ONTOUR_DIRECTIONS_URL.replace("{lat}", f"{place.lat:.6f}").replace(
+        "{lon}", f"{place.lon:.6f}"
+    )
+    way = details(seen, wording) | {"directions": "" if place.sample else directions}
+    if spot and seen.distance_m is not None:
+        points = [_("north"), _("north-east"), _("east"), _("south-east")]
+        points += [_("south"), _("south-west"), _("west"), _("north-west")]
+        way["route"] = _("About %(minutes)s min on foot, %(distance)s %(direction)s") % {
+            "minutes": seen.walk_minutes,
+            "distance": wording.habits.distance(seen.distance_m),
+            "direction": points[round(geography.bearing(spot.lat, spot.lon, place.lat, place.lon) / 45) % 8],
+        }
+        way["arrival"] = _("You arrive about %s") % wording.clock(seen.arrival, place.zone)
+    return way
+
+
+def _facts(place: Listing, wording: PlaceWording) -> list[tuple[str, str]]:
+    facts = []
+    for name, feature in wording.schema.features.items():
+        value, parts = place.features.get(name), []
+        if isinstance(value, int | float):
+            parts.append(wording.number(name, value, place.zone))
+        elif value and feature.type == Type.SET:
+            parts.append(wording.words(name, value))
+        elif value:
+            # Beside its feature's name, "yes" says more than its label, "wheelchair access".
+            parts.append(_(value.replace("_", " ")) if feature.type == Type.NOMINAL else value)
+        if lacks := place.lacks.get(name):
+            parts.append(_("not: %s") % wording.words(name, lacks))
+        if parts:
+            facts.append((_(feature.label), sentence("; ".join(parts))))
+    return facts
+
+
+def _week(seen: Sighting, wording: PlaceWording) -> list[tuple[str, str]]:
+    place, clock = seen.place, wording.habits.clock
+    days = hours.week(
+        place.hours, place.zone, place.lat, place.lon, moment_of(seen.arrival, place.zone).date()
+    )
+    return [
+        (
+            str(WEEKDAYS_ABBR[day.weekday()]),
+            ", ".join(
+                f"{clock(start)}–{clock(end)}" if end else _("from %s") % clock(start)
+                for start, end in periods
+            )
+            or _("Closed"),
+        )
+        for day, periods in days or ()
+    ]

@@ -1,0 +1,21 @@
+from django.urls import path
+
+from recommender.cases.views import screen, sheet, start
+from recommender.catalogue import views as catalogue
+from recommender.plans import views as plans
+
+urlpatterns = [
+    path("cases/<int:case_id>/<int:cycle>/", screen.screen, name="screen"),
+    path("cases/<int:case_id>/<int:cycle>/<int:place_id>/", sheet.sheet, name="sheet"),
+    path("cases/<int:case_id>/<int:cycle>/map/", sheet.card_map, name="map"),
+    path("cases/", start.begin, name="begin"),
+    path("", start.start, name="start"),
+    path("where/", catalogue.where, name="where"),
+    path("search/", catalogue.search, name="search"),
+    path("sample/", catalogue.open_sample_town, name="sample"),
+    path("places/<int:place_id>/", catalogue.place, name="place"),
+    path("places/<int:place_id>/note/", plans.add_note, name="add-note"),
+    path("notes/", plans.notes, name="notes"),
+    path("notes/<int:note_id>/", plans.note, name="note"),
+    path("notes/<int:note_id>/remove/", plans.remove_note, name="remove-note"),
+]

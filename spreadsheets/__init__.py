@@ -1,0 +1,1 @@
+"""The one reader and the one safe writer of CSV and XLSX, with no Django."""

@@ -1,0 +1,59 @@
+import shutil
+from io import StringIO
+
+import pytest
+from django.core.management import call_command
+from playwright.sync_api import sync_playwright
+
+from tests.browser.phone import SMALL, Phone
+from tests.town import HERE, NOON
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "chromium" in getattr(item, "fixturenames", ()):
+            item.add_marker(pytest.mark.browser)
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    program = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    if not program:
+        pytest.skip("needs Chromium on the PATH")
+    # Playwright keeps an event loop running in this thread, which Django would take for async code.
+    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
+        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+        # No name resolves, so no test can reach a real service.
+        offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1"
+        yield playwright.chromium.launch(executable_path=program, args=[offline])
+
+
+@pytest.fixture
+def open_phone(chromium, live_server, time_machine):
+    """Opens a phone that stands at HERE at NOON. A script error or a breach of the CSP fails the test."""
+    time_machine.move_to(NOON)
+    phones = []
+
+    def open_one(size=SMALL, *, url=live_server.url, **options):
+        options = {"locale": "en-FI", "permissions": ["geolocation"]} | options
+        context = chromium.new_context(
+            viewport={"width": size[0], "height": size[1]},
+            is_mobile=True,
+            has_touch=True,
+            base_url=url,
+            geolocation={"latitude": HERE.lat, "longitude": HERE.lon, "accuracy": 20},
+            **options,
+        )
+        context.set_default_timeout(15_000)
+        phones.append(Phone(context.new_page()))
+        return phones[-1]
+
+    yield open_one
+    for phone in phones:
+        phone.page.context.close()
+    assert [fault for phone in phones for fault in phone.faults] == []
+
+
+@pytest.fixture
+def helsinki(shared_places, transactional_db):
+    call_command("import_places", shared_places / "helsinki.osm.pbf", stdout=StringIO())

@@ -1,0 +1,81 @@
+"""Using the site as a traveller does."""
+
+import os
+from contextlib import contextmanager
+from pathlib import Path
+
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+SMALL, TALL = (360, 640), (390, 844)
+
+
+class Phone:
+    def __init__(self, page):
+        self.page, self.faults = page, []
+        page.on("pageerror", lambda error: self.faults.append(str(error)))
+        page.on("console", self._note_breach)
+
+    def _note_breach(self, message):
+        if "Content Security Policy" in message.text:
+            self.faults.append(message.text)
+
+    def button(self, name):
+        scope = self.page.locator("dialog") if self.page.locator("dialog").count() else self.page
+        return scope.get_by_role("button", name=name)
+
+    @contextmanager
+    def new_screen(self):
+        """Waits until what is done inside has replaced the screen."""
+        old = self.page.locator("main").element_handle()
+        yield
+        self.page.wait_for_function("old => !old.isConnected", arg=old)
+
+    def tap(self, name):
+        with self.new_screen():
+            self.button(name).click()
+
+    def start(self, kind="Eat"):
+        self.page.goto("/")
+        expect(self.page.get_by_text("Your location")).to_be_visible()
+        self.tap(kind)
+
+    def open_card(self, position=0):
+        self.page.locator(".place").nth(position).click()
+        expect(self.page.locator("dialog")).to_be_visible()
+
+    def criticise(self, name, *, card=0, must=False):
+        self.open_card(card)
+        if must:
+            self.page.get_by_text("Hide the rest").click()
+        if not self.button(name).is_visible():
+            self.page.get_by_text("More to ask for").click()
+        self.tap(name)
+
+    @property
+    def names(self):
+        return self.page.locator(".place h2").all_inner_texts()
+
+    @property
+    def chips(self):
+        return [" ".join(text.split()[1:]) for text in self.page.locator(".must, .wish").all_text_contents()]
+
+    @property
+    def scrolls(self):
+        size = self.page.viewport_size
+        width, height = self.page.evaluate(
+            "[document.body.scrollWidth, document.documentElement.scrollHeight]"
+        )
+        return width > size["width"] or height > size["height"]
+
+    def check(self, name):
+        """axe finds nothing, light or dark. With SCREENSHOTS=FOLDER, pictures are saved there."""
+        for scheme in ("dark", "light"):
+            self.page.emulate_media(color_scheme=scheme)
+            if folder := os.environ.get("SCREENSHOTS"):
+                self.page.screenshot(
+                    path=Path(folder, f"{self.page.viewport_size['width']}-{scheme}-{name}.png")
+                )
+            # axe would fetch the stylesheets again in a way that the policy forbids.
+            results = Axe().run(self.page, options={"resultTypes": ["violations"], "preload": False})
+            assert results.violations_count == 0, f"{name}, {scheme}: {results.generate_report()}"
