@@ -19,6 +19,7 @@ from recommender.importers.landmarks import add_landmarks
 from recommender.importers.matching import Group, match
 from recommender.importers.retiring import retire
 from recommender.importers.staging import Stage
+from recommender.importers.tuning import bulk_work
 
 # Places in one transaction, which keeps a tap waiting for about 20 ms a thousand. Every commit rewrites index
 # pages all over the catalogue, so a large import takes larger batches to stay linear.
@@ -150,7 +151,7 @@ def import_places(
         raise BadInput(f"--source needs a name of 1 to {SOURCE_LENGTH} characters.")
     columns = features.parse_columns(feature_options)
     paths = [checked_path(name) for name in files]
-    with rows.bulk_work(), closing(Loader(kind, source or "", progress)) as loader:
+    with bulk_work(), closing(Loader(kind, source or "", progress)) as loader:
         for path in paths:
             loader.read(f"Reading {path.name}", read_file(path, columns), columns)
         for column in columns:

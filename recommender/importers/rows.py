@@ -1,6 +1,5 @@
 """Stored places as records, read and written in bulk. Building model objects would take most of the time."""
 
-import gc
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -139,22 +138,6 @@ def update_places(rows: Sequence[Sequence[Any]]) -> None:
     settings = ", ".join(f"{connection.ops.quote_name(name)} = %s" for name in COLUMNS)
     with connection.cursor() as cursor:
         cursor.executemany(f"UPDATE {Place._meta.db_table} SET {settings} WHERE id = %s", rows)
-
-
-@contextmanager
-def bulk_work() -> Iterator[None]:
-    """Settings for the length of an import."""
-    thresholds = gc.get_threshold()
-    # Records hold no cycles, and at the usual threshold looking for some took a fifth of the time.
-    gc.set_threshold(500_000)
-    if connection.vendor == "sqlite":
-        with connection.cursor() as cursor:
-            # Room for the indexes of names and ids, which every batch touches all over.
-            cursor.execute("PRAGMA cache_size=-128000")
-    try:
-        yield
-    finally:
-        gc.set_threshold(*thresholds)
 
 
 @contextmanager

@@ -17,18 +17,20 @@ class Stage(Generic[Row]):
 
     def __init__(self, row_type: type[Row]) -> None:
         self._type: type[Row] = row_type
-        self._waiting: list[tuple[str, int, bool, bytes]] = []
+        self._waiting: list[tuple[str, int, int, str]] = []
         self._database = sqlite3.connect("")
         self._database.executescript(
             "PRAGMA journal_mode=OFF; PRAGMA cache_size=-64000;"
-            "CREATE TABLE staged (id TEXT PRIMARY KEY, cell INTEGER, cut INTEGER, body BLOB)"
+            "CREATE TABLE staged (id TEXT PRIMARY KEY, cell INTEGER, cut INTEGER, body TEXT)"
         )
         self.added = 0
 
     def add(self, row: Row, *, cut: bool = False) -> None:
         """Of rows with one id the last counts, unless its outline is cut and an earlier one's is whole."""
         self.added += 1
-        self._waiting.append((row.source_id, cell_of(row.lat, row.lon), cut, orjson.dumps(tuple(row))))
+        # sqlite3 binds int and str directly, but looks for an adapter for every bool and bytes.
+        body = orjson.dumps(tuple(row)).decode()
+        self._waiting.append((row.source_id, cell_of(row.lat, row.lon), int(cut), body))
         if len(self._waiting) >= 1000:
             self._flush()
 
