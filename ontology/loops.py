@@ -1,0 +1,28 @@
+"""Finding a loop in a hierarchy."""
+
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from graphlib import CycleError, TopologicalSorter
+from typing import TypeVar
+
+from ontology.records import OntologyError
+
+Node = TypeVar("Node", bound=Hashable)
+SHOWN = 12
+
+
+class LoopError(OntologyError):
+    def __init__(self, message: str, names: Sequence[str]) -> None:
+        self.names = list(names)
+        shown = names if len(names) <= SHOWN else [*names[: SHOWN - 2], "…", *names[-2:]]
+        super().__init__(message % {"loop": " → ".join(shown)})
+
+
+def find_loop(parents: Mapping[Node, Iterable[Node]], start: Node | None = None) -> list[Node]:
+    """A loop, from child to parent and back to its first node (`start`, if that is in it); else empty."""
+    try:
+        TopologicalSorter(parents).prepare()
+    except CycleError as error:
+        ring = error.args[1][:0:-1]
+        first = ring.index(start) if start in ring else 0
+        return ring[first:] + ring[: first + 1]
+    return []
