@@ -1,8 +1,12 @@
 """Comparing labels, and choosing the one to show."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 from typing import Protocol
+
+# What XML or a database cannot hold; str.split removes the other control characters.
+UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\ud800-\udfff\ufeff\ufffe\uffff]")
 
 
 class Labelled(Protocol):
@@ -15,22 +19,22 @@ class Labelled(Protocol):
 
 
 def tidy(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", text).split())
+    return " ".join(unicodedata.normalize("NFC", UNPRINTABLE.sub("", text)).split())
 
 
 def fold(text: str) -> str:
     """The form in which labels and words are compared: no letter case, width or extra spaces."""
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+    return tidy(unicodedata.normalize("NFKC", text).casefold())
 
 
 def base_language(tag: str) -> str:
     return tag.lower().partition("-")[0]
 
 
-def choose_label(labels: Iterable[Labelled], language: str, default: str = "en") -> str:
+def best_label(labels: Iterable[Labelled], language: str, default: str = "en") -> Labelled | None:
     """The label in the reader's language, else in the default one, else in English, else always the same one.
 
-    Regional variants stand in for each other, so en-GB serves en. Empty only if there are no labels.
+    Regional variants stand in for each other, so en-GB serves en.
     """
     wanted = [base_language(language), base_language(default), "en", ""]
 
@@ -39,5 +43,10 @@ def choose_label(labels: Iterable[Labelled], language: str, default: str = "en")
         closeness = wanted.index(base) if base in wanted else len(wanted)
         return closeness, not label.preferred, label.language != language.lower(), label.language, label.text
 
-    best = min(labels, key=rank, default=None)
+    return min(labels, key=rank, default=None)
+
+
+def choose_label(labels: Iterable[Labelled], language: str, default: str = "en") -> str:
+    """The text to show. Empty only if there are no labels."""
+    best = best_label(labels, language, default)
     return best.text if best else ""

@@ -68,7 +68,7 @@ class ActionKey(NamedTuple):
 
 @dataclass(slots=True)
 class TermRecord:
-    """A task or a concept. Here and below, a field that is None is not stated, and a merge leaves it alone."""
+    """A task or a concept. Here and below, None means not stated, which a merge leaves alone."""
 
     uri: str
     labels: list[LabelRecord] = field(default_factory=list)
@@ -76,6 +76,8 @@ class TermRecord:
     targets: list[TargetRecord] = field(default_factory=list)
     retired: bool | None = None
     origin: str | None = None
+    # A merge adds to the stored lists, unless the record is complete, as in an export: then it replaces them.
+    complete: bool = field(default=False, compare=False)
 
 
 @dataclass(slots=True)
@@ -99,6 +101,7 @@ class ActionRecord:
     judged_at: datetime | None = None
     retired: bool | None = None
     origin: str | None = None
+    complete: bool = field(default=False, compare=False)
 
     @property
     def key(self) -> ActionKey:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 from uuid import UUID, uuid4
@@ -17,6 +18,8 @@ from ontology.models import Change, Label, Revision, Term
 KEPT_CHANGES = 2000
 # Past this many rows, reloading is as quick as patching.
 MAX_TOUCHED = 2000
+
+_wholesale = ContextVar("wholesale", default=False)
 
 
 class Version(NamedTuple):
@@ -79,6 +82,18 @@ def publish_everything() -> None:
     _log(None)
 
 
+@contextmanager
+def wholesale() -> Iterator[None]:
+    """Edit many rows as one revision, after which workers read everything again."""
+    with editing():
+        token = _wholesale.set(True)
+        try:
+            yield
+        finally:
+            _wholesale.reset(token)
+        publish_everything()
+
+
 def _log(touched: dict[str, list[int]] | None) -> None:
     with editing() as revision:
         number = revision.number + 1
@@ -111,6 +126,8 @@ WATCHED: dict[type[Model], dict[str, list[str]]] = {
 
 
 def publish_row(sender: type[Model], instance: Model, **_signal: Any) -> None:
+    if _wholesale.get():
+        return
     if isinstance(instance, Term | Label):
         refresh_name(instance.term_id if isinstance(instance, Label) else instance.pk)
     publish(
