@@ -29,9 +29,10 @@ class Group:
 
 def cells_around(points: Iterable[Record | Signpost], metres: float) -> set[int]:
     """Cells that hold everything within so many metres of the points."""
-    boxes: dict[int, list[Record | Signpost]] = defaultdict(list)
+    boxes: dict[tuple[float, float], list[Record | Signpost]] = defaultdict(list)
+    side = 1 / geography.CELLS_PER_DEGREE
     for point in points:
-        boxes[geography.cell_of(point.lat, point.lon)].append(point)
+        boxes[point.lat // side, point.lon // side].append(point)
     cells: set[int] = set()
     for box in boxes.values():
         lats, lons = [point.lat for point in box], [point.lon for point in box]

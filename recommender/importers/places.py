@@ -21,9 +21,9 @@ from recommender.importers.retiring import retire
 from recommender.importers.staging import Stage
 from recommender.importers.tuning import bulk_work
 
-# Places in one transaction, which keeps a tap waiting for about 20 ms a thousand. Every commit rewrites index
+# Places in one transaction, which keeps a tap waiting for about 10 ms a thousand. Every commit rewrites index
 # pages all over the catalogue, so a large import takes larger batches to stay linear.
-BATCH = 2000
+BATCH = 5000
 LARGEST_BATCH = 12_000
 LANDMARK_BATCH = 1000
 SOURCE_LENGTH = 60

@@ -17,6 +17,8 @@ COLUMNS = (*Record._fields, "cell", "zone", "key", "search", "retired")
 _JSON = [Record._fields.index(name) for name in ("names", "kinds", "features", "lacks", "footprint")]
 # Below SQLite's oldest limit on the parameters of one statement.
 _PARAMETERS = 900
+# Both databases read these as booleans, and sqlite3 binds text faster than a bool.
+_FLAGS = ("0", "1")
 
 
 @dataclass(slots=True)
@@ -106,10 +108,17 @@ def places_named(cells: Iterable[int], keys: Collection[str]) -> Iterator[tuple[
 
 def row_of(record: Record, *, retired: bool = False) -> list[Any]:
     """The values of `COLUMNS`."""
-    row: list[Any] = [*record, *derived_fields(record.name, record.names, record.lat, record.lon), retired]
+    derived = derived_fields(record.name, record.names, record.lat, record.lon)
+    row: list[Any] = [*record, *derived, _FLAGS[retired]]
     for index in _JSON:
         row[index] = orjson.dumps(row[index]).decode()
     return row
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, bool):
+        return _FLAGS[value]
+    return orjson.dumps(value).decode() if isinstance(value, list | dict) else value
 
 
 def insert(model: type[models.Model], columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
@@ -117,10 +126,7 @@ def insert(model: type[models.Model], columns: Sequence[str], rows: Sequence[Seq
     if not rows:
         return
     rest = [one for one in model._meta.concrete_fields if one.column not in columns and not one.primary_key]
-    defaults = [
-        orjson.dumps(one.get_default()).decode() if isinstance(one, models.JSONField) else one.get_default()
-        for one in rest
-    ]
+    defaults = [_plain(one.get_default()) for one in rest]
     names = [connection.ops.quote_name(str(name)) for name in (*columns, *(one.column for one in rest))]
     table = f"{model._meta.db_table} ({', '.join(names)})"
     with connection.cursor() as cursor:

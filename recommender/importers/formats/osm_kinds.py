@@ -194,15 +194,16 @@ _LANDMARKS = {
     **_types("public_transport", "STOP", "platform"),
     **_types("highway", "STREET", _STREETS),
 }
-LANDMARK_KEYS = frozenset(key for key, _ in _LANDMARKS)
 _WELL_KNOWN = 1.7
 
 
 def landmark_type(tags: Tags, verdict: Verdict | Reason | None) -> str:
     """The type of landmark that an object is; empty if none."""
-    if not LANDMARK_KEYS.isdisjoint(tags):
+    if not _LANDMARKS.keys().isdisjoint(tags.items()):
         for (key, value), found in _LANDMARKS.items():
-            if tags.get(key) == value and not any(tags.get(stage) == "yes" for stage in _ENDED):
+            if tags.get(key) == value and not any(
+                tags[stage] == "yes" for stage in _ENDED.intersection(tags)
+            ):
                 return "SQUARE" if found == "STREET" and tags.get("area") == "yes" else found
     if isinstance(verdict, Verdict) and verdict.prominence >= _WELL_KNOWN and "see" in verdict.kinds:
         return "SIGHT"

@@ -27,6 +27,8 @@ def _character(code: str) -> str:
 
 
 def _unescape(text: str) -> str:
+    if "%" not in (spaced := text.replace("%20%", " ")):
+        return spaced
     pieces = text.split("%")
     pieces[1::2] = map(_character, pieces[1::2])
     return "".join(pieces)
