@@ -18,6 +18,7 @@ from recommender.cases.screens import Listed, Screen, candidates, ranked
 from recommender.catalogue.listings import Sighting
 from recommender.catalogue.schema import load_schema
 from recommender.plans.models import Note
+from recommender.prepared import insert
 
 MOST_CYCLES = 500
 
@@ -201,7 +202,7 @@ def _append(conversation: Conversation, answers: int, move: Move, k: int) -> Scr
     shown = listed.ranking.shown if listed else list(state.shown)
     turn = Played(conversation.cycle + 1, answers, move, k, shown, timezone.now())
     with transaction.atomic():
-        Turn.objects.create(case=case, **turn._asdict())
+        insert(Turn(case_id=case.pk, **turn._asdict()))
         if state.status != conversation.states[-1].status:
             _record_outcome(case, state)
     grown = Conversation(

@@ -9,6 +9,7 @@ from django.utils import timezone
 from recommender.cases.models import Case, Status, Turn
 from recommender.cases.moves import Move, State
 from recommender.catalogue.schema import Version, current_version
+from recommender.prepared import Prepared
 
 # After this long without a move, the position and the time are stale and the conversation is over.
 IDLE = timedelta(minutes=30)
@@ -55,12 +56,29 @@ class Conversation:
         return Status.QUIT if status == Status.OPEN and self.idle else status
 
 
+_own = Prepared(
+    lambda pk, token_hash: Case.objects.filter(pk=pk, traveller__token_hash=token_hash).values_list(),
+    int,
+    str,
+)
+_latest = Prepared(
+    lambda traveller: Case.objects.filter(traveller=traveller).order_by("-id").values_list()[:1], int
+)
+_turns = Prepared(
+    lambda case: Turn.objects.filter(case=case).order_by("cycle").values_list(*Played._fields), int
+)
+
+
 def load(case_id: int, token_hash: str) -> Conversation:
     """A traveller's own case. Anyone else's raises Case.DoesNotExist, just as one that does not exist."""
-    case = Case.objects.get(pk=case_id, traveller__token_hash=token_hash)
-    return reload(case)
+    for case in _own.instances(case_id, token_hash):
+        return reload(case)
+    raise Case.DoesNotExist
+
+
+def latest_case(traveller_id: int) -> Case | None:
+    return next(_latest.instances(traveller_id), None)
 
 
 def reload(case: Case) -> Conversation:
-    turns = Turn.objects.filter(case=case).order_by("cycle").values_list(*Played._fields)
-    return Conversation.of(case, current_version(), list(map(Played._make, turns)))
+    return Conversation.of(case, current_version(), list(map(Played._make, _turns(case.pk))))

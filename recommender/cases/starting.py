@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from recommender.cases import moves, screens
 from recommender.cases.asking import preference_from
 from recommender.cases.conversation import look
-from recommender.cases.history import Conversation, Played, reload
+from recommender.cases.history import Conversation, Played, latest_case, reload
 from recommender.cases.models import Case, Turn
 from recommender.cases.refusals import Refused
 from recommender.cases.screens import Listed, Screen
@@ -19,6 +19,7 @@ from recommender.catalogue.listings import Spot, listings_by_id
 from recommender.catalogue.models import Kind
 from recommender.catalogue.schema import Schema, current_version, load_schema
 from recommender.engine.features import Card, Op
+from recommender.prepared import insert
 from recommender.travellers.models import Traveller
 
 DEFAULT_CARDS = 5
@@ -70,8 +71,8 @@ def start(
     ranking = screens.ranked(entry, state, k)
     turn = Played(1, 0, move, k, ranking.shown, case.created_at)
     with transaction.atomic():
-        case.save()
-        Turn.objects.create(case=case, **turn._asdict())
+        insert(case)
+        insert(Turn(case_id=case.pk, **turn._asdict()))
     screens.remember(case, entry)
     conversation = Conversation(case, version, [turn], [state.showing(k, turn.shown)])
     return Screen(conversation, 1, Listed(entry.nearby, ranking, version))
@@ -85,7 +86,7 @@ def _sample(place: Any, spot: Spot, schema: Schema) -> Card:
 
 
 def _twin(case: Case, move: moves.Move) -> Conversation | None:
-    last = Case.objects.filter(traveller=case.traveller).last()
+    last = latest_case(case.traveller_id)
     if not last or case.created_at - last.created_at > DOUBLE_TAP:
         return None
     twin = reload(last) if (last.kind_id, last.spot) == (case.kind_id, case.spot) else None

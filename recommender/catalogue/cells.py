@@ -6,8 +6,9 @@ A block is keyed by its cell's revision, so an edit makes new keys and nothing h
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from threading import Lock
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 import orjson
@@ -21,7 +22,7 @@ from recommender.catalogue.models import Cell, Place, in_spans
 from recommender.catalogue.schema import Schema, Version, load_schema
 from recommender.engine.columns import Column, column_of
 
-CACHED_PLACES = 50_000
+CACHED_PLACES = 70_000
 CACHED_CELLS = 20_000
 # What an all but empty block weighs, in places.
 BLOCK_OVERHEAD = 25
@@ -44,10 +45,33 @@ class Block:
     # Each place's Listing as JSON: a fifth of the memory of the objects, and only cards are ever decoded.
     records: NDArray[np.object_]
     columns: dict[str, Column]
-    timetable: Timetable
+    # Each covers the places up to its row, from where the one before ends.
+    timetables: list[tuple[int, Timetable]]
+
+    @classmethod
+    def join(cls, parts: Sequence[Self]) -> Self:
+        arrays = [np.concatenate([getattr(part, name) for part in parts]) for name in _ARRAYS]
+        columns = {
+            name: type(column).join([part.columns[name] for part in parts])  # type: ignore[misc]
+            for name, column in parts[0].columns.items()
+        }
+        ends = accumulate(len(part.ids) for part in parts)
+        timetables = [(end, part.timetables[0][1]) for end, part in zip(ends, parts, strict=True)]
+        return cls(**dict(zip(_ARRAYS, arrays, strict=True)), columns=columns, timetables=timetables)
+
+    def judge_hours(self, arrivals: NDArray[np.int64]) -> tuple[NDArray[np.int8], NDArray[np.float64]]:
+        starts = [0, *(end for end, _timetable in self.timetables)]
+        verdicts = [
+            hours.judge(arrivals[start:end])
+            for start, (end, hours) in zip(starts, self.timetables, strict=False)
+        ]
+        return np.concatenate([states for states, _ in verdicts]), np.concatenate(
+            [closes for _, closes in verdicts]
+        )
 
 
-_blocks: LRUCache[tuple[int, str, Stock], Block] = LRUCache(
+_ARRAYS = ("ids", "lats", "lons", "prominence", "records")
+_blocks: LRUCache[tuple[int, str, Stock | tuple[Stock, ...]], Block] = LRUCache(
     CACHED_PLACES, getsizeof=lambda block: min(len(block.ids) + BLOCK_OVERHEAD, CACHED_PLACES)
 )
 _lock = Lock()
@@ -68,7 +92,21 @@ def _stock(spans: tuple[tuple[int, int], ...], _revision: int) -> dict[str, tupl
     return {kind: tuple(cells) for kind, cells in stock.items()}
 
 
-def blocks_of(kind: str, stock: Sequence[Stock], version: Version) -> list[Block]:
+def area_of(kind: str, stock: tuple[Stock, ...], version: Version) -> Block:
+    """The places of several cells in one block. Most searches in a town read the same few cells."""
+    key = (version.schema, kind, stock)
+    with _lock:
+        area = _blocks.get(key)
+    if area is None:
+        area = Block.join(
+            _cell_blocks(kind, stock, version) or [_build([], kind, load_schema(version.schema))]
+        )
+        with _lock:
+            _blocks[key] = area
+    return area
+
+
+def _cell_blocks(kind: str, stock: Sequence[Stock], version: Version) -> list[Block]:
     with _lock:
         found = {entry: _blocks.get((version.schema, kind, entry)) for entry in stock}
     if missing := [entry for entry in stock if found[entry] is None]:
@@ -77,13 +115,13 @@ def blocks_of(kind: str, stock: Sequence[Stock], version: Version) -> list[Block
         for listing in read_listings(places.order_by("cell", "id"), schema):
             by_cell[listing.cell].append(listing)
         for entry in missing:
-            found[entry] = block = build_block(by_cell[entry.cell], kind, schema)
+            found[entry] = block = _build(by_cell[entry.cell], kind, schema)
             with _lock:
                 _blocks[version.schema, kind, entry] = block
     return [block for block in found.values() if block]
 
 
-def build_block(places: Sequence[Listing], kind: str, schema: Schema) -> Block:
+def _build(places: Sequence[Listing], kind: str, schema: Schema) -> Block:
     columns = {
         name: column_of(
             spec,
@@ -102,7 +140,7 @@ def build_block(places: Sequence[Listing], kind: str, schema: Schema) -> Block:
         # As text, because orjson's bytes keep a buffer several times their length.
         records=np.array([orjson.dumps(place).decode() for place in places], dtype=np.object_),
         columns=columns,
-        timetable=Timetable([place.hours for place in places], [place.zone for place in places], lat, lon),
+        timetables=[(len(places), Timetable([p.hours for p in places], [p.zone for p in places], lat, lon))],
     )
 
 

@@ -8,7 +8,7 @@ import orjson
 from numpy.typing import NDArray
 
 from recommender.catalogue import geography, hours
-from recommender.catalogue.cells import Stock, blocks_of, build_block, stock_around
+from recommender.catalogue.cells import Stock, area_of, stock_around
 from recommender.catalogue.listings import SOON, Listing, Sighting, Spot, closes_in, timetable_of
 from recommender.catalogue.schema import Version, load_schema
 from recommender.engine.columns import Column, Numbers
@@ -74,36 +74,24 @@ def bounded(search: Search, version: Version) -> tuple[Search, tuple[Stock, ...]
 def find_nearby(search: Search, version: Version, *, closed_too: bool = False) -> Nearby:
     schema = load_schema(version.schema)
     search, stock = bounded(search, version)
-    blocks = blocks_of(search.kind, stock, version) or [build_block([], search.kind, schema)]
-
-    def joined(name: str) -> NDArray:
-        return np.concatenate([getattr(block, name) for block in blocks])
-
-    distances = geography.distances_m(search.spot.lat, search.spot.lon, joined("lats"), joined("lons"))
+    area = area_of(search.kind, stock, version)
+    distances = geography.distances_m(search.spot.lat, search.spot.lon, area.lats, area.lons)
     walks = geography.walking_minutes(np.minimum(distances, search.radius_m))
     arrivals = search.minute + walks
-    ends = np.cumsum([len(block.ids) for block in blocks]).tolist()
-    verdicts = [
-        b.timetable.judge(arrivals[end - len(b.ids) : end]) for b, end in zip(blocks, ends, strict=True)
-    ]
-    states, closes = (np.concatenate(arrays) for arrays in zip(*verdicts, strict=True))
+    states, closes = area.judge_hours(arrivals)
     rows = np.flatnonzero((distances <= search.radius_m) & (closed_too | (states != hours.CLOSED)))
     distances, walks, states, closes = distances[rows], walks[rows], states[rows], closes[rows]
 
     situational = {DISTANCE: distances, CLOSES_IN: closes_in(closes, search.since)}
-    columns: dict[str, Column] = {}
-    for name, spec in schema.specs[search.kind].items():
-        if spec.situational:
-            columns[name] = Numbers(spec, situational[name])
-        else:
-            parts = [block.columns[name] for block in blocks]
-            columns[name] = type(parts[0]).join(parts).take(rows)  # type: ignore[arg-type]
-
+    columns: dict[str, Column] = {
+        name: Numbers(spec, situational[name]) if spec.situational else area.columns[name].take(rows)
+        for name, spec in schema.specs[search.kind].items()
+    }
     confirmed = states == hours.OPEN
-    appeal = joined("prominence")[rows] * (1 + walks / EASY_WALK) ** -FALL_OFF
+    appeal = area.prominence[rows] * (1 + walks / EASY_WALK) ** -FALL_OFF
     appeal *= np.where(confirmed, np.where(closes - arrivals[rows] < SOON, CLOSING_SOON, 1), UNKNOWN_HOURS)
-    table = Table(joined("ids")[rows], columns, appeal, confirmed)
-    return Nearby(search, table, joined("records")[rows], distances, states, closes)
+    table = Table(area.ids[rows], columns, appeal, confirmed)
+    return Nearby(search, table, area.records[rows], distances, states, closes)
 
 
 def next_openings(search: Search, musts: Sequence[Preference], version: Version) -> list[int]:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from recommender.catalogue.models import Feature, Kind, Revision
 from recommender.engine import features as engine
 from recommender.engine.features import CLOSES_IN, DISTANCE, Op, Type
+from recommender.prepared import Prepared
 
 _STORED_AS: dict[str, Any] = {Type.REAL: (int, float), Type.INTEGER: (int, float), Type.SET: list}
 
@@ -18,8 +19,11 @@ class Version(NamedTuple):
     schema: int
 
 
+_version = Prepared(lambda: Revision.objects.values_list("number", "schema"))
+
+
 def current_version() -> Version:
-    return Version(*Revision.objects.values_list("number", "schema").get(pk=1))
+    return Version(*_version()[0])
 
 
 @dataclass(frozen=True, eq=False)

@@ -67,8 +67,8 @@ class Bags:
         return bits
 
     def at(self, row: int) -> list[str]:
-        first, last = self.rows.searchsorted((row, row + 1))
-        return [self.words[code] for code in self.codes[first:last].tolist()]
+        first = self.rows.searchsorted(row)
+        return [self.words[code] for code in self.codes[first : first + int(self.sizes[row])].tolist()]
 
     def holding(self, word: str) -> Mask:
         code = self.vocabulary.get(word)

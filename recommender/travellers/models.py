@@ -4,6 +4,8 @@ import secrets
 from django.db import models
 from django.utils import timezone
 
+from recommender.prepared import Prepared
+
 
 class Traveller(models.Model):
     """Whoever holds a token. Only its hash is stored, so a copy of the database opens nobody's cases."""
@@ -19,11 +21,11 @@ def hash_token(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
 
 
+_holder = Prepared(lambda token_hash: Traveller.objects.filter(token_hash=token_hash).values_list(), str)
+
+
 def traveller_with(token: str) -> Traveller | None:
-    try:
-        return Traveller.objects.get(token_hash=hash_token(token))
-    except Traveller.DoesNotExist:
-        return None
+    return next(_holder.instances(hash_token(token)), None)
 
 
 def create_traveller() -> tuple[Traveller, str]:

@@ -111,6 +111,6 @@ def begin(request: HttpRequest, situation: Situation) -> HttpResponse:
             )
         except Refused as refusal:
             return bad_input(request, refusal.message)
-        return show_next(request, screen)
+        return show_next(request, screen, same_tabs=True)
 
     return as_traveller(request, respond)

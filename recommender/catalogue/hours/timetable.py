@@ -14,7 +14,7 @@ from .rules import CLOSED, DAY, OPEN, UNKNOWN, NotUnderstood
 from .schedule import Site, schedule_of
 
 MAX_SPREAD = 13 * 60
-DAYS_KEPT = 3
+DAYS_KEPT = 8
 # Epoch minutes stay far below this, so adding a multiple of it sets each value's steps apart.
 LANE = 1 << 32
 STEP_BYTES = 3 * 8

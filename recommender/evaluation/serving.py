@@ -1,0 +1,95 @@
+"""Running `ontour serve` on a temporary installation, and timing requests to it over HTTP."""
+
+import gzip
+import re
+import subprocess
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
+from http.client import HTTPConnection
+from http.cookies import SimpleCookie
+from typing import Any
+from urllib.parse import urlencode
+
+import orjson
+import psutil
+
+from recommender.evaluation.installation import ONTOUR, Installation, RunFailed
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    headers: Any
+    # As sent, compressed.
+    size: int
+    milliseconds: float
+
+    def json(self) -> Any:
+        return orjson.loads(self.text)
+
+
+@dataclass
+class Client:
+    """One visitor, on one kept-alive connection, who accepts gzip and keeps cookies."""
+
+    connection: HTTPConnection
+    process: psutil.Process
+    headers: dict[str, str] = field(
+        default_factory=lambda: {"Accept-Encoding": "gzip", "Accept-Language": "en-GB"}
+    )
+    cookies: dict[str, str] = field(default_factory=dict)
+
+    def get(self, path: str, headers: dict[str, str] | None = None) -> Reply:
+        return self._send("GET", path, None, headers or {})
+
+    def post_form(self, path: str, fields: dict[str, Any]) -> Reply:
+        """As htmx does. A page has to have been fetched first, for its CSRF cookie."""
+        headers = {"HX-Request": "true", "X-CSRFToken": self.cookies["csrftoken"]}
+        form = {"Content-Type": "application/x-www-form-urlencoded"}
+        return self._send("POST", path, urlencode(fields).encode(), headers | form)
+
+    def post_json(self, path: str, body: dict[str, Any]) -> Reply:
+        return self._send("POST", f"/api/v1/{path}", orjson.dumps(body), {"Content-Type": "application/json"})
+
+    def _send(self, method: str, path: str, body: bytes | None, headers: dict[str, str]) -> Reply:
+        cookies = {"Cookie": "; ".join(f"{name}={value}" for name, value in self.cookies.items())}
+        started = time.perf_counter()
+        self.connection.request(method, path, body, self.headers | cookies | headers)
+        response = self.connection.getresponse()
+        sent = response.read()
+        milliseconds = (time.perf_counter() - started) * 1000
+        text = (gzip.decompress(sent) if response.headers["Content-Encoding"] else sent).decode()
+        if response.status >= 300:
+            raise RunFailed(f"{method} {path} answered {response.status}: {text[:300]}")
+        for header in response.headers.get_all("Set-Cookie", []):
+            self.cookies |= {name: cookie.value for name, cookie in SimpleCookie(header).items()}
+        return Reply(text, response.headers, len(sent), milliseconds)
+
+    def worker_megabytes(self) -> float:
+        return max(child.memory_info().rss for child in self.process.children()) / 1e6
+
+
+@contextmanager
+def served(installation: Installation) -> Iterator[Client]:
+    """One worker, so that it is known which worker has seen what. The client is a traveller already."""
+    with subprocess.Popen(
+        [*ONTOUR, "serve", "--port", "0", "--workers", "1"],
+        env=installation.environment | {"DJANGO_SETTINGS_MODULE": "config.bench_settings"},
+        cwd=installation.folder,
+        stdout=subprocess.PIPE,
+        text=True,
+    ) as server:
+        try:
+            address = re.search(r":(\d+)/", server.stdout.readline() if server.stdout else "")
+            if not address:
+                raise RunFailed("`ontour serve` did not start.")
+            with closing(HTTPConnection("127.0.0.1", int(address[1]), timeout=60)) as connection:
+                client = Client(connection, psutil.Process(server.pid))
+                client.cookies["ontour"] = token = client.post_json("travellers/", {}).json()["token"]
+                client.headers["Authorization"] = f"Bearer {token}"
+                client.get("/")
+                yield client
+        finally:
+            server.terminate()

@@ -1,0 +1,1 @@
+"""What a tap costs, over HTTP."""
