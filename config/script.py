@@ -33,7 +33,7 @@ class Script(ManagementUtility):
             keep_private(Path(str(database["NAME"])))
         if subcommand in NEED_TABLES and not {"help", "--help", "-h"} & set(self.argv):
             # Models cannot be imported before Django is set up.
-            from recommender.management.base import ensure_database
+            from ontology.management.base import ensure_database
 
             ensure_database()
         return super().fetch_command(subcommand)

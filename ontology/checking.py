@@ -120,7 +120,8 @@ def check(changed: Keyed, whole: Keyed) -> None:
         if (other := rooted.setdefault(segment.root, slug)) != slug:
             message = _("The segments “%(one)s” and “%(other)s” cannot have the same root concept.")
             raise OntologyError(message % {"one": other, "other": slug})
-    if loop := find_loop({uri: term.parents for uri, term in (whole.tasks | whole.concepts).items()}):
+    parents = {uri: term.parents for uri, term in (whole.tasks | whole.concepts).items()}
+    if loop := find_loop(parents, changed.tasks | changed.concepts):
         raise loop_error([name_of("concepts", uri, whole) for uri in loop])
     if circle := find_loop({key: action.achieved_by for key, action in whole.actions.items()}):
         raise loop_error([name_of("actions", key, whole) for key in reversed(circle)], AchievedBy)

@@ -59,7 +59,7 @@ def loop_error(names: Sequence[str], edges: Edges = Broader) -> LoopError:
 def refuse_loop(child: int, parents: Iterable[int], edges: Edges = Broader) -> None:
     """Raise LoopError if the child may not go under these. Call it inside `editing()`, with the write."""
     parents = list(parents)
-    if loop := find_loop(parents_above(parents, edges) | {child: parents}, child):
+    if loop := find_loop(parents_above(parents, edges) | {child: parents}, [child]):
         rows: Any = Term.objects if edges is Broader else Action.objects.select_related("task", "concept")
         found = rows.in_bulk(loop)
         raise loop_error([str(found[pk]) for pk in loop], edges)

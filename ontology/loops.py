@@ -1,6 +1,6 @@
 """Finding a loop in a hierarchy."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Container, Hashable, Iterable, Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
 from typing import TypeVar
 
@@ -17,12 +17,12 @@ class LoopError(OntologyError):
         super().__init__(message % {"loop": " → ".join(shown)})
 
 
-def find_loop(parents: Mapping[Node, Iterable[Node]], start: Node | None = None) -> list[Node]:
-    """A loop, from child to parent and back to its first node (`start`, if that is in it); else empty."""
+def find_loop(parents: Mapping[Node, Iterable[Node]], changed: Container[Node] = ()) -> list[Node]:
+    """A loop, from child to parent and back to its first node (a changed one, if it has any); else empty."""
     try:
         TopologicalSorter(parents).prepare()
     except CycleError as error:
         ring = error.args[1][:0:-1]
-        first = ring.index(start) if start in ring else 0
+        first = next((index for index, node in enumerate(ring) if node in changed), 0)
         return ring[first:] + ring[: first + 1]
     return []

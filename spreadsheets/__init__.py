@@ -1,1 +1,17 @@
-"""The one reader and the one safe writer of CSV and XLSX, with no Django."""
+"""The one reader and the one writer of CSV, TSV and XLSX."""
+
+from spreadsheets.limits import TableError
+from spreadsheets.reading import Row, Table, column_key, read_table
+from spreadsheets.writing import CONTENT_TYPES, Cell, csv_chunks, write_table
+
+__all__ = [
+    "CONTENT_TYPES",
+    "Cell",
+    "Row",
+    "Table",
+    "TableError",
+    "column_key",
+    "csv_chunks",
+    "read_table",
+    "write_table",
+]

@@ -6,6 +6,7 @@ from hypothesis import settings
 
 from recommender.cases import screens
 from recommender.catalogue import cells, coverage
+from tests.api.caller import Caller
 from tests.town import NOON
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
@@ -44,3 +45,16 @@ def clock(time_machine):
     """Stopped at noon on a Thursday in Helsinki."""
     time_machine.move_to(NOON, tick=False)
     return time_machine
+
+
+@pytest.fixture
+def api(db, clock):
+    return Caller()
+
+
+@pytest.fixture
+def empty_ontology(db):
+    """No starter: every task, concept and word is the test's own."""
+    from ontology import store
+
+    store.clear()

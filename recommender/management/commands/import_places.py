@@ -6,9 +6,9 @@ from django.core.management import CommandError
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TextColumn, TimeElapsedColumn
 
+from ontology.management.base import DatabaseCommand
 from recommender.importers.formats.records import BadInput
 from recommender.importers.places import Report, import_places
-from recommender.management.base import DatabaseCommand
 
 # Where there is no terminal to redraw, a line for so many objects.
 LOG_EVERY = 100_000

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.commands import migrate
 
-from recommender.management.base import migration_lock, plain_errors
+from ontology.management.base import migration_lock, plain_errors
 
 
 class Command(migrate.Command):

@@ -10,8 +10,8 @@ from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
 from granian.server import Server
 
+from ontology.management.base import DatabaseCommand
 from recommender.management import webworker
-from recommender.management.base import DatabaseCommand
 from recommender.management.listening import Address, free_address
 
 # Threads that only wait, for a request's body or for its turn; they are started as they are needed.

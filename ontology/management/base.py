@@ -11,8 +11,10 @@ from django.core.management.commands import migrate
 from django.db import DatabaseError, OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 from django.utils.translation import gettext as _
+from rich.console import Console
+from rich.text import Text
 
-from recommender.catalogue.models import Revision
+from ontology.models import Revision
 
 
 @contextmanager
@@ -31,11 +33,18 @@ def plain_errors(caught: type[DatabaseError] = OperationalError) -> Iterator[Non
         raise CommandError(_("The database cannot be used: %s") % error) from error
 
 
+@contextmanager
+def working(step: str) -> Iterator[None]:
+    """A spinner, in a terminal, for work that cannot count its progress."""
+    with Console(stderr=True).status(Text(step)):
+        yield
+
+
 def ensure_database() -> None:
     """Bring the database up to date, so that commands work on an empty data folder and after an upgrade."""
     with migration_lock(), plain_errors(DatabaseError):
         executor = MigrationExecutor(connection)
-        # A first run that was interrupted can leave every table made and none filled.
+        # An interrupted first run can leave the tables made but not filled. The ontology is filled last.
         if executor.migration_plan(executor.loader.graph.leaf_nodes()) or not Revision.objects.exists():
             call_command(migrate.Command(), verbosity=0)
 

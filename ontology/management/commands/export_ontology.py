@@ -1,0 +1,39 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management import CommandError
+
+from ontology.exchange import FORMATS, export_bytes, format_of
+from ontology.management.base import DatabaseCommand, working
+from ontology.records import OntologyError
+
+EXTENSIONS = ", ".join(f".{format}" for format in FORMATS)
+
+
+class Command(DatabaseCommand):
+    help = f"Write the whole ontology to a file, in the format that its extension names: {EXTENSIONS}."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path, metavar="FILE")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        path = Path(options["file"])
+        format = format_of(path.name)
+        if format is None:
+            raise CommandError(f"The name of the file must end in one of {EXTENSIONS}.")
+        # A full disk must not cost the export that was there before.
+        partial = path.with_name(f".{path.name}.partial")
+        try:
+            with working(f"Writing {path.name}"):
+                partial.write_bytes(export_bytes(format))
+            partial.replace(path)
+        except OSError as error:
+            raise CommandError(f"{path} cannot be written: {error.strerror}.") from error
+        except OntologyError as error:
+            raise CommandError(str(error)) from error
+        finally:
+            if partial.exists():
+                partial.unlink()
+        self.stdout.write(f"Wrote {path}.")

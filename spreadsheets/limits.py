@@ -1,0 +1,17 @@
+"""What a table may not exceed."""
+
+MAX_BYTES = 1024**3
+# Excel's own limits for a cell and a sheet, so that whatever is read can be written.
+MAX_CELL = 32_767
+MAX_SHEET_ROWS = 1_048_576
+MAX_COLUMNS = 1000
+MAX_LINE = 1024**2
+# A workbook is an archive. Real ones unpack to about ten times their size.
+MAX_UNPACKED_BYTES = 512 * 1024**2
+MAX_EXPANSION = 200
+# The header is looked for among so many rows.
+HEADER_ROWS = 50
+
+
+class TableError(ValueError):
+    """A table that cannot be read or written. The message names the cause, and the line if there is one."""
