@@ -154,7 +154,7 @@ def merged_records(stored: Keyed, incoming: Ontology, author: Author) -> Keyed:
     for number, segment in enumerate(incoming.segments, following):
         old = result.segments.get(segment.slug) or stored.segments.get(segment.slug)
         result.segments[segment.slug] = replace(
-            segment, position=_last([old and old.position, segment.position], number)
+            segment, position=_last([old.position if old else None, segment.position], number)
         )
     for key, actions in _grouped((action.key, action) for action in incoming.actions).items():
         result.actions[key] = _action(stored.actions.get(key), actions, author)

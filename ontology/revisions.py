@@ -62,7 +62,7 @@ def changes_between(old: Version, new: Version) -> Touched | None:
 
 @contextmanager
 def editing() -> Iterator[Revision]:
-    """A transaction in which nobody else edits the ontology, so that what was checked stays true. Nestable."""
+    """A transaction in which nobody else edits the ontology, so what was checked stays true. Nestable."""
     with transaction.atomic():
         yield Revision.objects.select_for_update().get_or_create(pk=1)[0]
 

@@ -1,6 +1,7 @@
 """From the database to records, and from records to the database."""
 
 from collections.abc import Collection
+from contextlib import nullcontext
 from typing import Any
 
 from django.db import IntegrityError
@@ -50,7 +51,9 @@ def read_terms(model: type[models.Term], ids: Ids = None) -> dict[int, TermRecor
         pk: TermRecord(uri, retired=retired, origin=origin)
         for pk, uri, retired, origin in _rows(model.objects.all(), ids, "pk", "uri", "retired", "origin")
     }
-    labels = models.Label.objects.filter(term__kind=model.KIND) if model.KIND else models.Label.objects.all()
+    # Tasks are few, so it pays to ask for their rows alone.
+    ids = list(terms) if model is models.Task else ids
+    labels = models.Label.objects.all()
     _fill(terms, "labels", _rows(labels, ids, "term", *LabelRecord._fields), LabelRecord)
     _fill(terms, "parents", _rows(models.Broader.objects.all(), ids, "child", "parent__uri"), str)
     targets = _rows(models.PlaceTarget.objects.all(), ids, "concept", *TargetRecord._fields)
@@ -74,7 +77,7 @@ def read_actions(ids: Ids = None) -> dict[int, ActionRecord]:
 
 def read_segments() -> dict[int, SegmentRecord]:
     rows = models.Segment.objects.values_list("pk", "slug", "root__uri", "position")
-    return {pk: SegmentRecord(*values) for pk, *values in rows}
+    return {pk: SegmentRecord(slug, root, position) for pk, slug, root, position in rows}
 
 
 def read_words(segments: Ids = None) -> list[WordRecord]:
@@ -106,7 +109,8 @@ def merge(
 
     New records get `origin`, and new judgements are signed `by`, unless they say otherwise.
     """
-    with revisions.editing():
+    # On SQLite the lock holds up travellers too, so a preview does without it.
+    with nullcontext() if dry_run else revisions.editing():
         before = Keyed.of(read())
         kept = Keyed() if replace else before
         mentioned = merged_records(kept, incoming, Author(origin, by, timezone.now() if by else None))

@@ -42,11 +42,15 @@ def encoding_of(file: BinaryIO) -> str:
     from charset_normalizer import from_bytes
 
     guesses = from_bytes(
-        sample[: len(sample) // 2 * 2] if b"\0" in sample else sample, cp_isolation=OTHERS.split()
+        sample[: len(sample) // 2 * 2] if b"\0" in sample else sample,
+        cp_isolation=OTHERS.split(),
+        threshold=0.5,
     )
     best = guesses.best()
     if best is None or "\0" in str(best):
         raise TableError("The file is not text in a known encoding. Save it as CSV UTF-8 or XLSX.")
-    # A few accents tell the language of a table badly, so among equally clean readings take the likeliest.
-    clean = {name for guess in guesses if guess.chaos <= best.chaos for name in guess.could_be_from_charset}
+    # A few accents tell the language of a table badly, so among about equally clean ones take the likeliest.
+    clean = {
+        name for guess in guesses if guess.chaos <= best.chaos + 0.05 for name in guess.could_be_from_charset
+    }
     return next((name for name in OTHERS.split() if name in clean), best.encoding)

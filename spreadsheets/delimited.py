@@ -47,7 +47,8 @@ class Delimited:
         def lines() -> Iterator[str]:
             nonlocal ended
             for number, text in enumerate(self._lines()):
-                yield "" if number == 0 and DECLARED.fullmatch(text) else text
+                # A table copied from Markdown may still have its fence.
+                yield "" if text.rstrip() == "```" or (number == 0 and DECLARED.fullmatch(text)) else text
             ended = True
 
         reader, line = csv.reader(lines(), delimiter=separator, skipinitialspace=True), 1

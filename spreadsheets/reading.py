@@ -140,7 +140,8 @@ def read_table(
     header = _trimmed(next(cells for line, cells in raw if line == header_line))
     if len(header) > MAX_COLUMNS:
         raise TableError(f"The table has more than {MAX_COLUMNS:,} columns.")
-    columns, unknown = [], []
+    columns: list[str] = []
+    unknown = []
     for number, heading in enumerate(header, 1):
         key = column_key(heading)
         name = naming(key) if key else None

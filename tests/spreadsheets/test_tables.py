@@ -48,6 +48,7 @@ def saved(book):
         ("Places, by name\n\nname\n" + PLAIN).encode(),
         PLAIN.replace("\n", ",,\n,,,\n").encode(),
         (PLAIN + "\x1a").encode(),
+        f"```csv\n{PLAIN}```\n".encode(),
     ],
 )
 def test_a_table_gives_the_same_rows_however_it_was_saved(data):

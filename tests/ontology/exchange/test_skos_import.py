@@ -22,7 +22,8 @@ def turtle(text):
 def xml(doctype, label="Soup"):
     return f"""<?xml version="1.0"?>{doctype}
         <rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns:skos="{SKOS}">
-        <skos:Concept rdf:about="urn:x:soup"><skos:prefLabel>{label}</skos:prefLabel></skos:Concept></rdf:RDF>"""
+        <skos:Concept rdf:about="urn:x:soup"><skos:prefLabel>{label}</skos:prefLabel></skos:Concept>
+        </rdf:RDF>"""
 
 
 @pytest.mark.parametrize(
@@ -45,7 +46,8 @@ def test_published_vocabularies_import_once(shared_places, name, concepts, edges
 
 def test_other_peoples_ways_of_saying_things_are_understood():
     report = turtle("""
-        @prefix xl: <http://www.w3.org/2008/05/skos-xl#> . @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
+        @prefix xl: <http://www.w3.org/2008/05/skos-xl#> .
+        @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
         :scheme a skos:ConceptScheme; skos:prefLabel "Menu" .
         :dish a skos:Concept; rdfs:label "Dish"; skos:narrower :soup; skos:definition "Food on a plate" .
         :soup xl:prefLabel [ xl:literalForm "Soup"@en-GB ]; skos:hiddenLabel "soop"; skos:broader :elsewhere .
@@ -130,7 +132,7 @@ def test_nothing_that_a_file_names_is_fetched(tmp_path, text):
         (xml("", "<a>" * 200 + "</a>" * 200), "nested too deeply"),
         ('{"a":' * 5000 + "1" + "}" * 5000, "nested too deeply"),
         (PREFIXES + ":a :b " + "[ :b " * 5000, "nested too deeply"),
-        (xml("")[:-9], "not valid RDF/XML: .* line 3"),
+        (xml("")[:-9], "not valid RDF/XML: .* line 4"),
         (PREFIXES + ":a :b", "not valid Turtle"),
         ('{"@graph": [', "not valid JSON-LD"),
         (PREFIXES + ":a :b :c .", "holds no concepts"),
