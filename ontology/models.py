@@ -14,6 +14,7 @@ from django.db.models import F, Q
 from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
+from ontology.editing import models as _history  # noqa: F401 - registers its tables
 from ontology.labels import choose_label, fold, tidy
 from ontology.records import NAMESPACE, Judgement, Kind, Origin, WordStatus
 
@@ -106,7 +107,10 @@ class Term(models.Model):
     objects = TermQuerySet.as_manager()
 
     class Meta:
-        indexes = [models.Index(fields=["kind", "name"], name="term_by_name")]
+        indexes = [
+            models.Index(fields=["name"], name="term_by_name"),
+            models.Index(fields=["kind"], name="term_by_kind"),
+        ]
 
     def __str__(self) -> str:
         return self.name
@@ -123,7 +127,9 @@ class Term(models.Model):
 
 class _OneKind(models.Manager):
     def get_queryset(self) -> Any:
-        return super().get_queryset().filter(kind=self.model.KIND)
+        terms = super().get_queryset()
+        # Nearly all terms are concepts. Asked for them by kind, SQLite would choose the wrong index.
+        return terms.filter(kind=Kind.TASK) if self.model is Task else terms.exclude(kind=Kind.TASK)
 
 
 OneKindManager = _OneKind.from_queryset(TermQuerySet)
