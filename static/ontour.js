@@ -13,6 +13,21 @@
     detail.parameters.k = getComputedStyle(document.documentElement).getPropertyValue("--cards").trim();
   });
 
+  // The answer to a double tap's first half can come so fast that the second half lands on the new screen.
+  let tapped;
+  document.addEventListener(
+    "click",
+    (event) => {
+      const screen = one("dialog") ?? one("main");
+      if (event.detail <= 1) tapped = screen;
+      else if (screen !== tapped) {
+        event.preventDefault();
+        event.stopImmediatePropagation();
+      }
+    },
+    true,
+  );
+
   // A dropped connection leaves the screen as it was. Sending a tap again is safe: the server makes it once.
   let retry;
   on("htmx:beforeSend", () => {

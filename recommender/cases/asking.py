@@ -8,6 +8,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from recommender.cases.refusals import Refused
+from recommender.catalogue import spelling
 from recommender.engine.features import Card, Feature, Op, Type
 from recommender.engine.preferences import Preference, like
 
@@ -57,8 +58,8 @@ def _number(value: Any) -> float:
 def _word(value: Any, spec: Feature) -> str:
     if isinstance(value, bool):
         value = "yes" if value else "no"
-    words = str(value).split() if isinstance(value, str | int) else []
-    word = " ".join(words) if spec.type is Type.TEXT else "_".join(words).lower()
-    if not 0 < len(word) <= LONGEST_WORD or not word.isprintable():
+    text = str(value) if isinstance(value, str | int) else ""
+    word = spelling.line(text) if spec.type is Type.TEXT else spelling.word(text)
+    if not word or len(text) > LONGEST_WORD:
         raise Refused("value", _("Give a word or phrase of at most %s characters.") % LONGEST_WORD)
     return word

@@ -22,7 +22,7 @@ from recommender.engine.ranking import Ranking, rank
 from recommender.engine.reasons import Reason, reasons
 
 # A worker keeps the candidates and beliefs of its latest conversations, up to this many places in all.
-CACHED_CANDIDATES = 60_000
+CACHED_CANDIDATES = 40_000
 _OVERHEAD = 100
 
 

@@ -34,7 +34,7 @@ class Wording(PlaceWording):
 
     @cached_property
     def zone(self) -> str:
-        return geography.zone_at(self.search.spot.lat, self.search.spot.lon)
+        return self.search.spot.zone
 
     def preference(self, preference: Preference) -> str:
         """Like "vegan", "not pizza" or "under 300 m"."""

@@ -11,18 +11,17 @@ from threading import Lock
 from typing import NamedTuple, Self
 
 import numpy as np
-import orjson
 from cachetools import LRUCache, cached
 from numpy.typing import NDArray
 
-from recommender.catalogue import geography
+from recommender.catalogue import geography, zones
 from recommender.catalogue.hours import Timetable
-from recommender.catalogue.listings import Listing, Spot, read_listings
+from recommender.catalogue.listings import Listing, Spot, pack, read_listings
 from recommender.catalogue.models import Cell, Place, in_spans
 from recommender.catalogue.schema import Schema, Version, load_schema
 from recommender.engine.columns import Column, column_of
 
-CACHED_PLACES = 70_000
+CACHED_PLACES = 50_000
 CACHED_CELLS = 20_000
 # What an all but empty block weighs, in places.
 BLOCK_OVERHEAD = 25
@@ -42,7 +41,7 @@ class Block:
     lats: NDArray[np.float64]
     lons: NDArray[np.float64]
     prominence: NDArray[np.float64]
-    # Each place's Listing as JSON: a fifth of the memory of the objects, and only cards are ever decoded.
+    # Packed Listings; only those of cards are ever unpacked.
     records: NDArray[np.object_]
     columns: dict[str, Column]
     # Each covers the places up to its row, from where the one before ends.
@@ -86,7 +85,9 @@ def stock_around(spot: Spot, radius_m: float, version: Version) -> dict[str, tup
 @cached(LRUCache(CACHED_CELLS, getsizeof=lambda stock: 5 + sum(map(len, stock.values()))), lock=Lock())
 def _stock(spans: tuple[tuple[int, int], ...], _revision: int) -> dict[str, tuple[Stock, ...]]:
     stock = defaultdict(list)
-    for cell, revision, counts in Cell.objects.filter(in_spans(spans, "id")).order_by("id").values_list():
+    for cell, revision, counts in (
+        Cell.objects.filter(in_spans(spans, "id")).order_by("id").values_list("id", "revision", "counts")
+    ):
         for kind, places in counts.items():
             stock[kind].append(Stock(cell, revision, places))
     return {kind: tuple(cells) for kind, cells in stock.items()}
@@ -137,8 +138,7 @@ def _build(places: Sequence[Listing], kind: str, schema: Schema) -> Block:
         lats=np.array([place.lat for place in places]),
         lons=np.array([place.lon for place in places]),
         prominence=np.array([place.prominence for place in places]),
-        # As text, because orjson's bytes keep a buffer several times their length.
-        records=np.array([orjson.dumps(place).decode() for place in places], dtype=np.object_),
+        records=np.array(list(map(pack, places)), dtype=np.object_),
         columns=columns,
         timetables=[(len(places), Timetable([p.hours for p in places], [p.zone for p in places], lat, lon))],
     )
@@ -148,4 +148,5 @@ def forget() -> None:
     """Empty this worker's caches, as after a restart."""
     _blocks.clear()
     _stock.cache_clear()
+    zones.forget()
     load_schema.cache_clear()

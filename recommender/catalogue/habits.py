@@ -13,8 +13,9 @@ from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from django.utils.translation.trans_real import parse_accept_lang_header
 
-from recommender.catalogue.geography import country_of, zone_at
+from recommender.catalogue.geography import country_of
 from recommender.catalogue.models import Located
+from recommender.catalogue.zones import zone_around
 
 MILE_COUNTRIES = {"US", "GB", "LR", "MM"}
 METRES_PER_MILE = 1609.344
@@ -41,7 +42,9 @@ class Habits:
         return local, ""
 
     def name_of(self, point: Located) -> str:
-        return self.name(point.name, point.names, country_of(zone_at(point.lat, point.lon)))[0]
+        return self.name(
+            point.name, point.names, country_of(zone_around(point.lat, point.lon, sample=point.sample))
+        )[0]
 
     def clock(self, moment: datetime) -> str:
         return _clock(self, moment.hour, moment.minute)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from datetime import UTC, datetime
+from operator import attrgetter
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -16,6 +17,7 @@ from numpy.typing import NDArray
 from recommender.catalogue import geography, hours
 from recommender.catalogue.models import Place, PlaceQuerySet
 from recommender.catalogue.schema import Schema
+from recommender.catalogue.zones import zone_around
 from recommender.engine.features import CLOSES_IN, DISTANCE, Card
 
 DAY = 24 * 60
@@ -33,8 +35,8 @@ class Spot:
     sample: bool = False
 
     @property
-    def zone(self) -> ZoneInfo:
-        return ZoneInfo(geography.zone_at(self.lat, self.lon))
+    def zone(self) -> str:
+        return zone_around(self.lat, self.lon, sample=self.sample)
 
 
 def minute_of(moment: datetime) -> int:
@@ -80,6 +82,18 @@ class Listing:
 
 _JSON = ("names", "kinds", "features", "lacks")
 _PLAIN = [field.name for field in fields(Listing) if field.name not in _JSON]
+
+
+_in_order = attrgetter(*(field.name for field in fields(Listing)))
+
+
+def pack(listing: Listing) -> str:
+    """A fifth of the object's memory. As text, because orjson's bytes keep an oversized buffer."""
+    return orjson.dumps(_in_order(listing)).decode()
+
+
+def unpack(packed: str) -> Listing:
+    return Listing(*orjson.loads(packed))
 
 
 def read_listings(places: PlaceQuerySet, schema: Schema) -> list[Listing]:

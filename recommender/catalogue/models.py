@@ -269,6 +269,7 @@ class Cell(models.Model):
     revision = models.BigIntegerField(db_index=True)
     # Listed places by kind.
     counts = models.JSONField(default=dict)
+    zones = models.JSONField(default=list)
 
     def __str__(self) -> str:
         return str(self.id)
@@ -288,12 +289,16 @@ def publish(cells: Iterable[int]) -> None:
     numbers = sorted(changed)
     for start in range(0, len(numbers), 500):
         places = Place.objects.listed().filter(cell__in=numbers[start : start + 500])
-        for number, kinds, count in places.values_list("cell", "kinds").annotate(Count("id")):
-            counts = changed[number].counts
+        for number, zone, kinds, count in places.values_list("cell", "zone", "kinds").annotate(Count("id")):
+            cell = changed[number]
+            cell.zones = sorted({*cell.zones, zone})
             for kind in kinds:
-                counts[kind] = counts.get(kind, 0) + count
+                cell.counts[kind] = cell.counts.get(kind, 0) + count
     Cell.objects.bulk_create(
-        changed.values(), update_conflicts=True, unique_fields=["id"], update_fields=["revision", "counts"]
+        changed.values(),
+        update_conflicts=True,
+        unique_fields=["id"],
+        update_fields=["revision", "counts", "zones"],
     )
 
 

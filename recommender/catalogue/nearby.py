@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-import orjson
 from numpy.typing import NDArray
 
 from recommender.catalogue import geography, hours
 from recommender.catalogue.cells import Stock, area_of, stock_around
-from recommender.catalogue.listings import SOON, Listing, Sighting, Spot, closes_in, timetable_of
+from recommender.catalogue.listings import SOON, Sighting, Spot, closes_in, timetable_of, unpack
 from recommender.catalogue.schema import Version, load_schema
 from recommender.engine.columns import Column, Numbers
 from recommender.engine.features import CLOSES_IN, DISTANCE
@@ -53,7 +52,7 @@ class Nearby:
         distance, closes = float(self.distances[row]), float(self.closes[row])
         walk = int(geography.walking_minutes(distance))
         return Sighting(
-            place=Listing(**orjson.loads(self.records[row])),
+            place=unpack(self.records[row]),
             distance_m=int(distance),
             walk_minutes=walk,
             arrival=self.search.minute + walk,

@@ -1,6 +1,7 @@
 """Times as travellers and programs give them."""
 
 from datetime import UTC, datetime
+from zoneinfo import ZoneInfo
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
@@ -29,4 +30,4 @@ def parse_time(text: str) -> datetime:
 
 def minute_at(moment: datetime, spot: Spot) -> int:
     """The epoch minute of a time; one with no offset is local time at the spot."""
-    return minute_of(moment if moment.tzinfo else moment.replace(tzinfo=spot.zone))
+    return minute_of(moment if moment.tzinfo else moment.replace(tzinfo=ZoneInfo(spot.zone)))

@@ -11,6 +11,9 @@ from recommender.engine.features import CLOSES_IN, DISTANCE, Mask, Op, Verdict
 from recommender.engine.preferences import Preference
 from recommender.engine.ranking import Ranking
 
+# What a place has says more than a limit, which its card shows anyway, and that more than what it is not.
+_TELLING = {Op.WITH: 0, Op.LIKE: 0, Op.WITHOUT: 2}
+
 
 class Why(Enum):
     UNCONFIRMED = auto()  # a must that cannot be checked for this place
@@ -44,8 +47,7 @@ def _answer(ranking: Ranking, row: int, asked: list[tuple[Preference, Verdict]])
         if preference.include_unknown and verdict.unknown[row]:
             return Reason(Why.UNCONFIRMED, preference)
     met = [(preference, verdict) for preference, verdict in asked if verdict.met[row]]
-    # What a place has says more than what it is not.
-    for preference, verdict in sorted(met, key=lambda pair: pair[0].op is Op.WITHOUT):
+    for preference, verdict in sorted(met, key=lambda pair: _TELLING.get(pair[0].op, 1)):
         if preference.op is Op.WITH and _closest(ranking, row, verdict.met):
             return Reason(Why.CLOSEST_WITH, preference)
         return Reason(Why.MEETS, preference)

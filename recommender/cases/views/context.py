@@ -34,7 +34,7 @@ def situation_of(screen: Screen, wording: Wording) -> Situation:
 
 
 def move(do: str, **arguments: Any) -> str:
-    """A button's value; `screen.MoveForm` reads it back."""
+    """A button's value; `MoveForm` reads it back."""
     return json.dumps({"do": do, **arguments}, separators=(",", ":"))
 
 
@@ -117,8 +117,7 @@ def _nothing(listed: Listed, wording: Wording) -> dict[str, Any]:
     elif not len(listed.nearby.table):
         title = _("Nothing is open within %s") % wording.habits.distance(listed.nearby.search.radius_m)
     else:
-        title = ngettext("Nothing open meets your must", "Nothing open meets all %(count)s musts", len(musts))
-        title %= {"count": len(musts)}
+        title = ngettext("Nothing open meets your must", "Nothing open meets all your musts", len(musts))
         if len(musts) > 1 and ways and ways[0].way is Way.DROP and len(ways[0].musts) == 1:
             hint = _("Giving up “%s” opens the most.") % wording.preference(ways[0].musts[0])
     softer = [way for way in ways if way.way is Way.SOFTEN]

@@ -2,11 +2,8 @@
 
 from typing import Any
 
-from django import forms
-from django.core.exceptions import ValidationError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import reverse
-from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
 from recommender.cases import conversation as talk
@@ -15,32 +12,15 @@ from recommender.cases.history import Conversation
 from recommender.cases.models import Case, Status
 from recommender.cases.refusals import Conflict, Refused
 from recommender.cases.screens import Screen
-from recommender.cases.starting import MOST_CARDS
 from recommender.cases.views import context
+from recommender.cases.views.forms import MoveForm
 from recommender.cases.wording import Wording
-from recommender.catalogue.geography import MAX_RADIUS_M
 from recommender.catalogue.habits import habits_of
-from recommender.catalogue.times import MINUTES
 from recommender.frame import places
 from recommender.frame.errors import bad_input, first_error
 from recommender.frame.responses import arrive, is_htmx, page, see_other
 from recommender.travellers.cookies import token_hash_of
 
-# What a button's move may hold. The conversation checks what the values mean.
-ARGUMENTS: dict[str, dict[str, Any]] = {
-    "critique": {"place": int, "op": str, "feature": str, "value": object, "picked": bool},
-    "relax": {
-        "drop": list,
-        "soften": str,
-        "include_unknown": str,
-        "radius_m": range(1, MAX_RADIUS_M + 1),
-        "at": MINUTES,
-    },
-    "select": {"place": int},
-    "more": {},
-    "undo": {},
-}
-REQUIRED = {"critique": {"place", "op"}, "select": {"place"}}
 MOVES: dict[str, Any] = {
     "critique": talk.criticise,
     "relax": talk.relax,
@@ -48,37 +28,6 @@ MOVES: dict[str, Any] = {
     "more": talk.more,
     "undo": talk.undo,
 }
-
-
-class CardsField(forms.IntegerField):
-    """How many cards fit the screen, as the page's script says."""
-
-    def __init__(self) -> None:
-        super().__init__(min_value=1, max_value=MOST_CARDS, required=False)
-
-
-class MoveForm(forms.Form):
-    cycle = forms.IntegerField()
-    k = CardsField()
-    move = forms.JSONField()
-
-    def clean_move(self) -> tuple[str, dict[str, Any]]:
-        move = self.cleaned_data["move"]
-        do = move.pop("do", None) if isinstance(move, dict) else None
-        if not isinstance(do, str) or do not in ARGUMENTS or not move.keys() >= REQUIRED.get(do, set()):
-            raise ValidationError(_("This is not a move."))
-        for name, value in move.items():
-            allowed = ARGUMENTS[do].get(name, range(0))
-            if not (
-                type(value) is int and value in allowed
-                if isinstance(allowed, range)
-                else isinstance(value, allowed)
-            ):
-                raise ValidationError(_("“%s” is not valid.") % name)
-        if do == "critique":
-            move["must"] = self.data.get("strength") == "must"
-            move.setdefault("value", self.data.get("words"))
-        return do, move
 
 
 def own_conversation(request: HttpRequest, case_id: int, cycle: int) -> Conversation:

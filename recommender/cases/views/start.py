@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import Any
 
-from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.formats import date_format
@@ -12,7 +11,8 @@ from django.views.decorators.http import require_POST, require_safe
 
 from recommender.cases import starting
 from recommender.cases.refusals import Refused
-from recommender.cases.views.screen import CardsField, show_next
+from recommender.cases.views.forms import StartForm
+from recommender.cases.views.screen import show_next
 from recommender.catalogue import landmarks
 from recommender.catalogue.coverage import kinds_anywhere, kinds_around
 from recommender.catalogue.habits import Habits, habits_of
@@ -32,12 +32,6 @@ ROUGH_FIX_M = 500
 ICONS = ("eat", "coffee", "drink", "see", "stay", "shop")
 
 
-class StartForm(forms.Form):
-    kind = forms.CharField(max_length=30)
-    like = forms.IntegerField(required=False)
-    k = CardsField()
-
-
 @require_safe
 @situated
 def start(request: HttpRequest, situation: Situation) -> HttpResponse:
@@ -50,7 +44,7 @@ def start(request: HttpRequest, situation: Situation) -> HttpResponse:
     context: dict[str, Any] = {"situation": situation, "ended": "ended" in request.GET, "tab": "nearby"}
     hour = None
     if spot:
-        moment = moment_of(situation.minute, spot.zone.key)
+        moment = moment_of(situation.minute, spot.zone)
         hour = moment.hour
         context |= _position(situation, spot, habits)
         context["time"] = f"{date_format(moment, 'l j M' if situation.time else 'l')} {habits.clock(moment)}"

@@ -68,10 +68,11 @@ def measure(quick: bool) -> Iterator[Figure]:
         yield Figure("API: first screen in an area not yet cached", _median(cold), "ms")
         for other in rest:
             for kind in EVERY_KIND:
-                large.post_json("cases/", situation(random, other) | {"kind": kind})
+                # In the worker that has not run the baselines.
+                second.post_json("cases/", situation(random, other) | {"kind": kind})
         yield Figure(
             "Worker's memory, after a search of each kind in each town",
-            large.worker_megabytes(),
+            second.worker_megabytes(),
             "MB",
             at_most=200,
         )

@@ -6,20 +6,19 @@ import re
 import unicodedata
 from urllib.parse import quote, urlsplit
 
+from recommender.catalogue.spelling import TEXT_LENGTH, line, word
+
 # The widths of the catalogue's columns.
 NAME_LENGTH = ADDRESS_LENGTH = 200
-HOURS_LENGTH = TEXT_LENGTH = 1000
+HOURS_LENGTH = TEXT_LENGTH
 URL_LENGTH = 500
-WORD_LENGTH = 40
 
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u202a-\u202e\ud800-\udfff\ufeff]")
 _ENTITY = re.compile(r"&#?\w+;")
 _QUOTE_FOR_APOSTROPHE = re.compile(r'(?<=[A-Za-z])["`´](?=s\b)')
 _NAME_PUNCTUATION = re.compile('[;"`´(（\\[【]')
 _BRACKETED = re.compile(r"([^(（\[【]+)[(（\[【]([^)）\]】]+)(?:[)）\]】](.*))?")
 _OTHER_SCRIPT = re.compile(r"[^\W\d_\x00-\u036f\u1e00-\u1eff\uff21-\uff5a]")
 _LATIN = re.compile("[A-Za-z]")
-_NOT_WORD = re.compile(r"[\s\x00-/:-@\[-`{-\xbf\u2000-\u206f\u3000-\u3004]+")
 _LIST_SEPARATOR = re.compile("[;,/|、・]")
 _PHONE = re.compile(r"(?:tel\W{0,3}?)?(\(?\+?[\d(][\d ().\-‐‑–/]*)", re.IGNORECASE)
 _PLAIN_PHONE = re.compile(r"\+?[0-9][0-9 \-]{4,18}[0-9]")
@@ -28,13 +27,6 @@ _PLAIN_URL = re.compile(r"https?://(?:[a-z0-9]+(?:-[a-z0-9]+)*\.)+[a-z]{2,}(?:/[
 _URL = re.compile(rf"(?:(https?)(?::/*|//)|//)?({_HOST}(?::\d{{1,5}})?)([/?#].*)?", re.IGNORECASE)
 _URL_SEPARATOR = re.compile(r"\s*;\s*|,\s*(?=https?:|www\.)|,?\s+(?=https?:|www\.|\()")
 _NUMBER = re.compile(r"\s*([-+]?\d+(?:\.\d+|,\d{1,2})?)(?![\d.,])\D*")
-
-
-def line(text: str, length: int = TEXT_LENGTH) -> str:
-    """One line of printable text, no longer than `length`."""
-    if not (text.isascii() and text.isprintable()):
-        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
-    return " ".join(text.split())[:length].rstrip()
 
 
 def name_and_alias(text: str) -> tuple[str, str]:
@@ -54,12 +46,6 @@ def name_and_alias(text: str) -> tuple[str, str]:
 
 def is_latin(text: str) -> bool:
     return bool(_LATIN.search(text)) and not _OTHER_SCRIPT.search(text)
-
-
-def word(text: str) -> str:
-    """'Middle Eastern' gives 'middle_eastern'."""
-    folded = unicodedata.normalize("NFKC", line(text)).lower()
-    return _NOT_WORD.sub("_", folded)[:WORD_LENGTH].strip("_")
 
 
 def parts(text: str) -> list[str]:

@@ -1,0 +1,83 @@
+from io import StringIO
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+from django.core.management import call_command
+
+from recommender.catalogue import geography
+from recommender.catalogue.landmarks import find_starting_points, name_of
+from recommender.catalogue.listings import Spot
+from tests.town import add_place
+
+
+@pytest.fixture
+def two_towns(db, tmp_path):
+    points = [
+        (50.0, 8.0, "Altheim", "place", "town"),
+        (51.0, 8.0, "Neuheim", "place", "town"),
+        (50.01, 8.0, "Große Brücke", "railway", "station"),
+        (51.01, 8.0, "Große Brücke", "railway", "station"),
+        (50.02, 8.0, "Hotel Krone", "tourism", "hotel"),
+    ]
+    nodes = "".join(
+        f'<node id="{number}" lat="{lat}" lon="{lon}">'
+        f'<tag k="name" v="{name}"/><tag k="{key}" v="{value}"/></node>'
+        for number, (lat, lon, name, key, value) in enumerate(points, 1)
+    )
+    path = tmp_path / "towns.osm"
+    path.write_text(f'<osm version="0.6">{nodes}</osm>')
+    call_command("import_places", path, stdout=StringIO())
+
+
+@pytest.mark.parametrize(
+    ("typed", "first"),
+    [
+        ("GROSSE BR", 50.01),
+        ("brucke", 50.01),
+        ("Große Brücke 12, Neuheim", 51.01),
+        ("hotel kro", 50.02),
+        ("neuh", 51.0),
+    ],
+)
+def test_position_is_found_as_people_type_it(two_towns, typed, first):
+    assert find_starting_points(typed)[0].lat == first
+
+
+@pytest.mark.parametrize("typed", ["nowhere", "%", "12"])
+def test_unknown_name_finds_nothing(two_towns, typed):
+    assert find_starting_points(typed) == []
+
+
+def test_position_is_named_after_what_is_next_to_it_or_else_its_town(two_towns):
+    assert name_of(Spot(50.011, 8.0)).name == "Große Brücke"
+    assert name_of(Spot(50.0, 8.02)).name == "Altheim"
+    assert name_of(Spot(10, 8)) is None
+
+
+def test_one_match_is_used_at_once_and_several_are_asked_about(two_towns, client):
+    one = client.get("/where/", {"use": 1, "q": "altheim", "at": "2027-05-13T19:35"})
+    several = client.get("/where/", {"use": 1, "q": "brücke", "pick": "lat=50.0&lon=8.0&label=Altheim"})
+
+    assert parse_qs(urlsplit(one.url).query) == {
+        "lat": ["50.0"],
+        "lon": ["8.0"],
+        "label": ["Altheim"],
+        "at": ["2027-05-13T19:35"],
+    }
+    assert "Station, Altheim" in several.text
+    assert "Station, Neuheim" in several.text
+
+
+def test_coordinates_can_be_typed_and_are_checked(db, client):
+    assert "lat=60.17&lon=-24.9" in client.get("/where/", {"use": 1, "q": "60.17, -24.9"}).url
+    assert "Latitude: Ensure" in client.get("/where/", {"use": 1, "q": "160.17, 24.9"}).text
+
+
+def test_zone_is_read_off_the_places_around_and_looked_up_only_at_a_border(db, monkeypatch):
+    tornio, haparanda, oulu = Spot(65.848, 24.147), Spot(65.835, 24.13), Spot(65.012, 25.465)
+    for spot in (tornio, haparanda, oulu):
+        add_place("Café", 0, spot=spot)
+
+    assert (tornio.zone, haparanda.zone) == ("Europe/Helsinki", "Europe/Stockholm")
+    monkeypatch.delattr(geography, "zone_at")
+    assert oulu.zone == "Europe/Helsinki"
