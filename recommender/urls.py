@@ -1,6 +1,6 @@
 from django.urls import path
 
-from recommender.cases.views import screen, sheet, start
+from recommender.cases.views import purposes, screen, sheet, start
 from recommender.catalogue import views as catalogue
 from recommender.plans import views as plans
 
@@ -10,6 +10,8 @@ urlpatterns = [
     path("cases/<int:case_id>/<int:cycle>/map/", sheet.card_map, name="map"),
     path("cases/", start.begin, name="begin"),
     path("", start.start, name="start"),
+    path("do/", purposes.purposes, name="purposes"),
+    path("do/<int:task_id>/<int:concept_id>/", purposes.purpose, name="purpose"),
     path("where/", catalogue.where, name="where"),
     path("search/", catalogue.search, name="search"),
     path("sample/", catalogue.open_sample_town, name="sample"),

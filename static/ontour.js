@@ -54,13 +54,13 @@
   trouble.querySelector("button").addEventListener("click", () => retry());
 
   // Position. The browser's own time-out does not count an unanswered prompt, so the page keeps its own.
-  let wantedKind;
+  let held;
   function locate(main) {
     const { locate: start, fallback } = main.dataset;
     const show = (url, replace) => htmx.ajax("get", url, { source: one("#app"), target: "#app", replace });
     const giveUp = (why) => {
       clearTimeout(timer);
-      wantedKind = null;
+      held = null;
       if (main.isConnected) show(`${fallback}&why=${why}`, "true");
     };
     const timer = setTimeout(giveUp, LOCATING_MS, "failed");
@@ -79,12 +79,12 @@
       { enableHighAccuracy: true, maximumAge: 30000 },
     );
   }
-  // A kind tapped while the position is on its way is held until it comes.
+  // A tap made while the position is on its way is held until it comes.
   on("htmx:confirm", (event) => {
     const tile = event.detail.triggeringEvent?.submitter;
-    if (!tile?.closest("[data-locate] .kinds")) return;
+    if (!tile?.closest("[data-locate]")) return;
     event.preventDefault();
-    wantedKind = tile.value;
+    held = tile.id;
     document.body.classList.add("busy");
   });
 
@@ -138,9 +138,9 @@
     }
     const main = one("main");
     if (main.dataset.locate) locate(main);
-    else if (wantedKind) {
-      const tile = one(`.kinds [value="${CSS.escape(wantedKind)}"]`);
-      wantedKind = null;
+    else if (held) {
+      const tile = document.getElementById(held);
+      held = null;
       if (tile) setTimeout(() => tile.click());
     }
   }
@@ -153,7 +153,7 @@
       scrollTo(0, 0);
       // Screen readers start again from the heading of the new screen.
       const heading = one("main:not([inert]) h1");
-      if (heading && !one("[autofocus]")) {
+      if (heading && !one("[autofocus], input:focus")) {
         heading.tabIndex = -1;
         heading.focus();
       }

@@ -46,8 +46,9 @@ def test_every_word_on_the_travellers_pages_is_marked_for_translation(starred, d
     client.defaults["HTTP_ACCEPT_LANGUAGE"] = "el"
     pages = [client.get("/")]
     for number in range(1, 8):
-        add_place(f"№{number}", 100 * number, hours="10:00-20:00", cuisine=["thai"], category=["cafe"], price=2,
-                  diet=["vegan"] * (number == 7), amenities=["terrace"], wheelchair="yes", description="…")  # fmt: skip
+        features = {"cuisine": ["thai"], "category": ["cafe"], "price": 2, "amenities": ["terrace"]}
+        features |= {"diet": ["vegan"] * (number == 7), "wheelchair": "yes", "description": "…"}
+        add_place(f"№{number}", 100 * number, hours="10:00-20:00", **features)
     here = {"lat": HERE.lat, "lon": HERE.lon}
     first = begin(client)
     opened = sheet(client, first)

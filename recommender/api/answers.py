@@ -52,7 +52,7 @@ class PreferenceAnswer(TypedDict):
     key: str
     feature: str | None
     op: str
-    value: str | float
+    value: str | float | list[list[str]]
     must: bool
     include_unknown: bool
     label: str
@@ -84,11 +84,22 @@ class RelaxationAnswer(TypedDict):
     at: NotRequired[str]
 
 
+class LinkAnswer(TypedDict):
+    url: str
+    title: str
+
+
+class PurposeAnswer(TypedDict):
+    title: str
+    links: list[LinkAnswer]
+
+
 class ScreenAnswer(TypedDict):
     id: int
     cycle: int
     status: Literal["open", "selected", "quit"]
     kind: str
+    purpose: PurposeAnswer | None
     at: str
     radius_m: int
     matching: int
@@ -142,6 +153,7 @@ def screen(seen: Screen, habits: Habits) -> ScreenAnswer:
         "cycle": seen.cycle,
         "status": Status(status).value,  # type: ignore[typeddict-item]
         "kind": seen.case.kind_id,
+        "purpose": cast(PurposeAnswer | None, seen.conversation.purpose),
         "at": _time(wording.search.minute, wording),
         "radius_m": wording.search.radius_m,
         "matching": 0,

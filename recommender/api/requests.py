@@ -8,13 +8,15 @@ from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from ontology.text.purposes import LONGEST_PURPOSE
+from recommender.cases.purposes import Purpose
 from recommender.cases.starting import DEFAULT_CARDS, MOST_CARDS, MOST_STATED
 from recommender.catalogue.finding import LONGEST_SEARCH
 from recommender.catalogue.geography import MAX_RADIUS_M
 from recommender.catalogue.times import parse_time
 from recommender.engine.features import Op
 
-OPS = [op.value for op in Op]
+OPS = [op.value for op in Op if op is not Op.ANY]
 MOST_PER_PAGE = 500
 
 
@@ -88,7 +90,10 @@ class Wanted(serializers.Serializer):
 
 
 class Start(serializers.Serializer):
-    kind = serializers.CharField(max_length=30)
+    kind = serializers.CharField(max_length=30, required=False)
+    purpose = serializers.CharField(
+        max_length=LONGEST_PURPOSE, required=False, help_text="Instead of a kind: “buy a book”."
+    )
     lat = Degrees(90)
     lon = Degrees(180)
     at = Time()
@@ -97,6 +102,16 @@ class Start(serializers.Serializer):
     like = place_id(required=False, allow_null=True, help_text="Start from a place that the traveller knows.")
     preferences = Wanted(many=True, max_length=MOST_STATED, required=False)  # type: ignore[call-arg]
     sample = sample()
+
+    def validate_purpose(self, text: str) -> Purpose:
+        if not (purpose := Purpose.typed(text)):
+            raise serializers.ValidationError(_("That does not read as something to do."))
+        return purpose
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if ("kind" in attrs) == ("purpose" in attrs):
+            raise serializers.ValidationError({"kind": _("Give either a kind or a purpose.")})
+        return attrs
 
 
 class Answer(serializers.Serializer):

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from django.utils import timezone
 
@@ -45,6 +45,11 @@ class Conversation:
     @property
     def cycle(self) -> int:
         return len(self.turns)
+
+    @property
+    def purpose(self) -> dict[str, Any] | None:
+        """The title and links of what the traveller said they wanted to do."""
+        return self.turns[0].move["purpose"]
 
     @property
     def idle(self) -> bool:

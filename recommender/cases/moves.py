@@ -16,13 +16,14 @@ from recommender.engine.query import Query
 Move = dict[str, Any]
 
 
-def start(stated: Iterable[Preference], *, radius_m: int, at: int | None, gamma: float) -> Move:
+def start(stated: Iterable[Preference], *, radius_m: int, at: int | None, gamma: float, purpose: Any) -> Move:
     return {
         "do": "start",
         "stated": list(map(_stored, stated)),
         "radius_m": radius_m,
         "at": at,
         "gamma": gamma,
+        "purpose": purpose,
     }
 
 

@@ -13,12 +13,14 @@ from recommender.cases.asking import preference_from
 from recommender.cases.conversation import look
 from recommender.cases.history import Conversation, Played, latest_case, reload
 from recommender.cases.models import Case, Turn
+from recommender.cases.purposes import Purpose
 from recommender.cases.refusals import Refused
 from recommender.cases.screens import Listed, Screen
 from recommender.catalogue.listings import Spot, listings_by_id
 from recommender.catalogue.models import Kind
 from recommender.catalogue.schema import Schema, current_version, load_schema
 from recommender.engine.features import Card, Op
+from recommender.engine.preferences import Preference
 from recommender.prepared import insert
 from recommender.travellers.models import Traveller
 
@@ -38,8 +40,9 @@ def kind_named(slug: str, schema: Schema) -> Kind:
 def start(
     traveller: Traveller,
     *,
-    kind: str,
     spot: Spot,
+    kind: str = "",
+    purpose: Purpose | None = None,
     at: int | None = None,
     radius_m: int | None = None,
     k: int = DEFAULT_CARDS,
@@ -48,12 +51,19 @@ def start(
     label: str = "",
     once: bool = False,
 ) -> Screen:
-    """The first screen. With `once`, the same request twice in a few seconds gives one conversation."""
+    """The first screen, for a kind or a purpose.
+
+    With `once`, the same request twice in a few seconds gives one conversation.
+    """
     version = current_version()
     schema = load_schema(version.schema)
+    stated: list[Preference] = []
+    if purpose:
+        if not (way := purpose.search(spot, at, version)):
+            raise Refused("purpose", _("There are no places for that around here."))
+        kind, stated = way
     radius_m = radius_m or kind_named(kind, schema).radius_m
     specs = schema.specs[kind_named(kind, schema).slug]
-    stated = []
     for asked in [*([{"op": Op.LIKE, "value": like}] if like is not None else []), *preferences]:
         op, value = asked["op"], asked.get("value")
         card = _sample(value, spot, schema) if op == Op.LIKE else None
@@ -61,7 +71,9 @@ def start(
         stated.append(
             preference_from(specs, feature=asked.get("feature"), op=op, value=value, must=must, card=card)
         )
-    move = moves.start(stated, radius_m=radius_m, at=at, gamma=settings.ONTOUR_GAMMA)
+    move = moves.start(
+        stated, radius_m=radius_m, at=at, gamma=settings.ONTOUR_GAMMA, purpose=purpose and purpose.stored
+    )
     case = Case(traveller=traveller, kind_id=kind, label=label, ranker=settings.ONTOUR_RANKER, **vars(spot))
     if once and (twin := _twin(case, move)):
         return look(twin)

@@ -40,6 +40,9 @@ class Wording(PlaceWording):
         """Like "vegan", "not pizza" or "under 300 m"."""
         if preference.op is Op.LIKE:
             return _("like %s") % preference.value.name
+        if preference.op is Op.ANY:
+            words = [self.word(name, word) for name, word in preference.value[:3]]
+            return _("%s and the like") % words[0] if len(words) > 2 else _(" or ").join(words)
         if preference.op not in WORD_OPS:
             return self._limit(preference)
         word = self._word(preference)

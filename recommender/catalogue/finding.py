@@ -41,6 +41,13 @@ def find_places(spot: Spot | None, *, radius_m: int, kind: str = "", text: str =
     return Found(ids.__len__, lambda start, end: ids[start:end])
 
 
+def is_a_name(text: str, spot: Spot) -> bool:
+    """Whether a place around is called exactly that."""
+    spans = geography.cell_spans(spot.lat, spot.lon, geography.MAX_RADIUS_M, sample=spot.sample)
+    cells = Place.objects.listed().filter(key=names.name_key(text)).values_list("cell", flat=True)
+    return any(first <= cell <= last for cell in cells for first, last in spans)
+
+
 def _around(places: PlaceQuerySet, spot: Spot, radius_m: int, text: str) -> list[int]:
     spans = geography.cell_spans(spot.lat, spot.lon, radius_m, sample=spot.sample)
     rows = places.filter(in_spans(spans)).values_list("id", "lat", "lon", *["search"] * bool(text))

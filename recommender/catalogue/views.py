@@ -115,6 +115,7 @@ def search(request: HttpRequest, situation: Situation) -> HttpResponse:
     ]
     context: dict[str, Any] = {"q": text, "cards": cards, "cut": len(ids) > RESULTS, "situation": situation}
     if not targets(request, "found"):
+        context["unread"] = "unread" in request.GET
         return page(request, "catalogue/search.html", context)
     response = part(request, "catalogue/_found.html", context)
     response["HX-Replace-Url"] = f"{request.path}?{urlencode({'q': text, **situation.fields})}"

@@ -33,6 +33,7 @@ class Op(StrEnum):
     WITH = "with"
     WITHOUT = "without"
     LIKE = "like"
+    ANY = "any"
 
 
 CEILINGS = (Op.LESS, Op.AT_MOST)

@@ -1,5 +1,6 @@
 """Musts and wishes, and how a new one merges with those in force."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,7 +9,7 @@ from recommender.engine.features import CEILINGS, FLOORS, Card, Mask, Op, Verdic
 
 @dataclass(frozen=True)
 class Preference:
-    """`value` is a limit, a word, or for `like`, which has no feature, the sample's Card."""
+    """`value` is a limit or a word; for `like` a Card, and for `any` a list of [feature, word]."""
 
     feature: str | None
     op: Op
@@ -22,8 +23,8 @@ class Preference:
     @property
     def subject(self) -> str:
         """What it is about: one end of a number's interval, one word, or the sample."""
-        if self.op is Op.LIKE:
-            return "like"
+        if self.feature is None:
+            return self.op.value
         side = "max" if self.op in CEILINGS else "min" if self.op in FLOORS else self.value
         return f"{self.feature}:{side}"
 
@@ -62,6 +63,11 @@ class Preference:
 
 def like(card: Card, *, must: bool = False) -> Preference:
     return Preference(None, Op.LIKE, card, must)
+
+
+def any_of(words: Iterable[tuple[str, str]]) -> Preference:
+    """A must that any one of several features' words meets, as a bookshop or a library does a reader's."""
+    return Preference(None, Op.ANY, [list(pair) for pair in words], must=True)
 
 
 def merge(held: tuple[Preference, ...], new: Preference) -> tuple[Preference, ...]:

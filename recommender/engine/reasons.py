@@ -12,7 +12,7 @@ from recommender.engine.preferences import Preference
 from recommender.engine.ranking import Ranking
 
 # What a place has says more than a limit, which its card shows anyway, and that more than what it is not.
-_TELLING = {Op.WITH: 0, Op.LIKE: 0, Op.WITHOUT: 2}
+_TELLING = {Op.WITH: 0, Op.LIKE: 0, Op.ANY: 0, Op.WITHOUT: 2}
 
 
 class Why(Enum):
@@ -48,6 +48,11 @@ def _answer(ranking: Ranking, row: int, asked: list[tuple[Preference, Verdict]])
             return Reason(Why.UNCONFIRMED, preference)
     met = [(preference, verdict) for preference, verdict in asked if verdict.met[row]]
     for preference, verdict in sorted(met, key=lambda pair: _TELLING.get(pair[0].op, 1)):
+        if preference.op is Op.ANY:
+            # Name the word that this place has.
+            words = (Preference(name, Op.WITH, word, preference.must) for name, word in preference.value)
+            judged = ((word, ranking.table.judge(word)) for word in words)
+            preference, verdict = next(pair for pair in judged if pair[1].met[row])
         if preference.op is Op.WITH and _closest(ranking, row, verdict.met):
             return Reason(Why.CLOSEST_WITH, preference)
         return Reason(Why.MEETS, preference)

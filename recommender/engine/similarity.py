@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from recommender.engine.columns import MAYBE, Texts
-from recommender.engine.features import PRICE, Mask, Rows
+from recommender.engine.features import PRICE, Mask, Op, Rows
 from recommender.engine.query import Query
 from recommender.engine.table import Table
 
@@ -34,7 +34,9 @@ class SimilarityRanker:
         """(n,) sum of w_i * d(x_i, p_i); None while the pattern is blank."""
         table = self.table
         pattern, weights = query.pattern(table.features), query.weights(table.features)
-        terms = []
+        terms: list[NDArray] = [
+            ~table.judge(p).met for p in query.preferences if p.op is Op.ANY and not p.must
+        ]
         for name, column in table.columns.items():
             if name in pattern and not isinstance(column, Texts):
                 terms.append(weights[name] * column.distance_to(pattern[name]))

@@ -80,6 +80,11 @@ class Table:
     def judge(self, preference: Preference) -> Verdict:
         if preference.op is Op.LIKE:
             return self._alike(preference.value)
+        if preference.op is Op.ANY:
+            met = np.any(
+                [self.judge(Preference(name, Op.WITH, word)).met for name, word in preference.value], axis=0
+            )
+            return Verdict(met, np.zeros(len(self), dtype=np.bool_))
         column = self.columns.get(preference.feature or "")
         if column is None or preference.op not in column.feature.ops:
             # The operator has since taken the feature away.

@@ -85,7 +85,10 @@ def _facts(place: Listing, wording: PlaceWording) -> list[tuple[str, str]]:
             parts.append(wording.words(name, value))
         elif value:
             # Beside its feature's name, "yes" says more than its label, "wheelchair access".
-            parts.append(_(value.replace("_", " ")) if feature.type == Type.NOMINAL else value)
+            plain = {"yes": _("yes"), "limited": _("limited"), "no": _("no")}
+            parts.append(
+                plain.get(value) or wording.word(name, value) if feature.type == Type.NOMINAL else value
+            )
         if lacks := place.lacks.get(name):
             parts.append(_("not: %s") % wording.words(name, lacks))
         if parts:

@@ -51,13 +51,14 @@ def button(offer: Offer, listed: Listed, wording: Wording, *, picked: bool) -> d
 
 def shell(screen: Screen, wording: Wording) -> dict[str, Any]:
     """The heading, and what every form needs."""
-    case, at = screen.case, screen.state.at
+    case, at, purpose = screen.case, screen.state.at, screen.conversation.purpose
     when = wording.clock(at, wording.zone, minute_of(case.created_at)) if at else _("now")
     return {
         "url": screen_url(screen),
         **_fixed_urls(),
         "cycle": str(screen.conversation.cycle),
-        "kind": _(screen.schema.kinds[case.kind_id].label),
+        "kind": purpose["title"] if purpose else _(screen.schema.kinds[case.kind_id].label),
+        "links": purpose["links"] if purpose else (),
         "where": case.label or _("Here"),
         "when": when,
         "query": situation_of(screen, wording).query,

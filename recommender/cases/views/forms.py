@@ -7,7 +7,9 @@ import orjson
 from django import forms
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
+from ontology.text.purposes import LONGEST_PURPOSE
 from recommender.cases.starting import MOST_CARDS
 from recommender.catalogue.geography import MAX_RADIUS_M
 from recommender.catalogue.times import MINUTES
@@ -57,7 +59,12 @@ class CardsField(forms.IntegerField):
 class StartForm(forms.Form):
     kind = forms.CharField(max_length=30)
     like = forms.IntegerField(required=False)
-    k = CardsField()
+
+
+class PurposeForm(forms.Form):
+    text = forms.CharField(
+        label=gettext_lazy("What you want to do"), max_length=LONGEST_PURPOSE, required=False
+    )
 
 
 class MoveForm(forms.Form):

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.formats import date_format
@@ -11,7 +12,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from recommender.cases import starting
 from recommender.cases.refusals import Refused
-from recommender.cases.views.forms import StartForm
+from recommender.cases.views.forms import CardsField, StartForm
 from recommender.cases.views.screen import show_next
 from recommender.catalogue import landmarks
 from recommender.catalogue.coverage import kinds_anywhere, kinds_around
@@ -85,23 +86,24 @@ def _tiles(kinds: list[Kind], hour: int | None) -> list[dict[str, str]]:
 @require_POST
 @situated
 def begin(request: HttpRequest, situation: Situation) -> HttpResponse:
-    form, spot = StartForm(request.POST), situation.spot
+    form = StartForm(request.POST)
     if not form.is_valid():
         return bad_input(request, first_error(form))
-    if spot is None:
+    if situation.spot is None:
         return see_other(f"{reverse('where')}?{situation.query}")
+    return open_case(request, situation, situation.spot, **form.cleaned_data)
+
+
+def open_case(request: HttpRequest, situation: Situation, spot: Spot, **wanted: Any) -> HttpResponse:
+    try:
+        k = CardsField().clean(request.POST.get("k")) or CARDS_WITHOUT_SCRIPT
+    except ValidationError as error:
+        return bad_input(request, error.messages[0])
 
     def respond(traveller: Traveller) -> HttpResponse:
         try:
             screen = starting.start(
-                traveller,
-                kind=form.cleaned_data["kind"],
-                spot=spot,
-                at=situation.at,
-                k=form.cleaned_data["k"] or CARDS_WITHOUT_SCRIPT,
-                like=form.cleaned_data["like"],
-                label=situation.label,
-                once=True,
+                traveller, spot=spot, at=situation.at, k=k, label=situation.label, once=True, **wanted
             )
         except Refused as refusal:
             return bad_input(request, refusal.message)
