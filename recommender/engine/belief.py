@@ -73,15 +73,14 @@ class Belief:
     def after(self, past: Round) -> Self:
         table, joint, common = self.table, self.joint, self.common.copy()
         shown = table.rows_of(past.shown)
-        card = np.flatnonzero(table.ids[shown] == past.card.id) if past.card and past.picked else ()
+        picked = shown[table.ids[shown] == past.card.id] if past.card and past.picked else shown[:0]
         common[shown] *= PASSED_OVER
         critique = past.critique
-        if len(card):
+        if len(picked):
             # Insisting on something that the card has is no complaint against it.
-            approved = critique and table.judge(critique).met[shown[card[0]]]
-            common[shown[card]] *= 1 / PASSED_OVER if approved else PASSED_OVER
-        if len(card) and table.traits:
-            picked = shown[card]
+            approved = critique and table.judge(critique).met[picked[0]]
+            common[picked] *= 1 / PASSED_OVER if approved else PASSED_OVER
+        if len(picked) and table.traits:
             distances = table.between(np.concatenate([picked, shown[shown != picked][:MOST_RIVALS]]))
             likelihood = self._pick_likelihood(distances)
             names = [column.feature.name for column in table.traits]

@@ -91,7 +91,7 @@ class Words:
 
     def distance_to(self, value: Collection[str] | str) -> Distances:
         words = as_words(value)
-        shared = np.sum([self.has.holding(word) for word in words], axis=0, dtype=np.float32)
+        shared = np.array([self.has.holding(word) for word in words], dtype=np.float32).sum(axis=0)
         return self._jaccard(shared, np.float32(len(words)), self.has.sizes)
 
     def _jaccard(self, shared: Distances, ours: Distances | np.float32, theirs: Distances) -> Distances:
