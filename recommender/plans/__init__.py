@@ -1,1 +1,1 @@
-"""What a traveller keeps for a trip: so far, the travel notes."""
+"""What a traveller keeps for a trip: the plan, the travel bag and the travel notes."""

@@ -1,0 +1,38 @@
+"""Filling and emptying a trip's travel bag. Refusals are ValidationErrors that name a field."""
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from recommender.catalogue.listings import moment_of
+from recommender.catalogue.models import Place
+from recommender.plans.models import BagItem, Trip, take_turn
+
+LARGEST_BAG = 100
+
+
+@transaction.atomic
+def add_to_bag(trip: Trip, place_id: int, minute: int | None = None) -> tuple[BagItem, bool]:
+    """The item, and whether it is new. One that is in the bag already stays as it is.
+
+    `minute` is the epoch minute that it is planned for; one outside the trip's dates is left out.
+    """
+    take_turn(trip.traveller_id)
+    place = Place.objects.listed().filter(pk=place_id).only("zone", "cell").first()
+    if place is None or place.sample != trip.sample:
+        raise ValidationError({"place": _("There is no such place on this trip’s map.")})
+    if item := trip.bag.filter(place=place).first():
+        return item, False
+    if trip.bag.count() >= LARGEST_BAG:
+        raise ValidationError(
+            {"place": _("A travel bag holds at most %s places. Remove one first.") % LARGEST_BAG}
+        )
+    item = BagItem(trip=trip, place=place)
+    if minute is not None and trip.starts <= (moment := moment_of(minute, place.zone)).date() <= trip.ends:
+        item.day, item.time = moment.date(), moment.time()
+    item.save()
+    return item, True
+
+
+def remove_from_bag(trip_id: int, place_id: int) -> None:
+    BagItem.objects.filter(trip=trip_id, place=place_id).delete()

@@ -1,0 +1,29 @@
+"""Which trip a traveller is on."""
+
+from recommender.catalogue import geography
+from recommender.catalogue.listings import Spot
+from recommender.plans.models import Trip
+from recommender.prepared import Prepared
+
+# How far from its destination a trip goes.
+REACH_M = geography.MAX_RADIUS_M
+
+_trips = Prepared(lambda traveller: Trip.objects.filter(traveller=traveller).values_list(), int)
+
+
+def distance_m(trip: Trip, spot: Spot) -> float:
+    if trip.sample != spot.sample:
+        return float("inf")
+    return float(geography.distances_m(trip.lat, trip.lon, spot.lat, spot.lon))
+
+
+def current_trip(traveller_id: int, spot: Spot, minute: int) -> Trip | None:
+    """The trip whose dates hold this epoch minute and whose destination is within reach, in one query.
+
+    Of several: the nearest, then the shortest, then the newest.
+    """
+    running = [
+        trip for trip in _trips.instances(traveller_id) if trip.starts <= trip.date_at(minute) <= trip.ends
+    ]
+    near = [trip for trip in running if distance_m(trip, spot) <= REACH_M]
+    return min(near, key=lambda trip: (distance_m(trip, spot), trip.days, -trip.pk), default=None)
