@@ -1,1 +1,1 @@
-"""Reading text: tokens, lemmas, purposes and segment counts, with no Django."""
+"""Tokens, lemmas, purposes and segment counts, with no database."""

@@ -2,7 +2,7 @@ from django.urls import path
 from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 
-from recommender.api import views
+from recommender.api import reading, views
 
 app_name = "api"
 
@@ -18,6 +18,8 @@ urlpatterns = [
     path("cases/<int:id>/", views.Case.as_view()),
     path("cases/", views.Cases.as_view()),
     path("places/", views.Places.as_view()),
+    path("purposes/", reading.Purposes.as_view()),
+    path("classify/", reading.Classify.as_view()),
     path("travellers/", views.Travellers.as_view()),
     path("schema/", SpectacularJSONAPIView.as_view(), name="schema"),
     path("docs/", docs, name="docs"),

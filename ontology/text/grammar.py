@@ -1,0 +1,91 @@
+"""The small English words that shape a purpose. What things and tasks are called is the ontology's business."""
+
+from ontology.text import japanese
+from ontology.text.tokens import tokenize
+from ontology.text.words import Part, Token, word_set
+
+# These stand in for a task: "I need a pharmacy".
+WISHES = word_set("want need like love fancy crave prefer wish hope feel require know interest mind must")
+QUESTIONS = word_set("what where when which who how why any")
+HELPERS = word_set("be do can could will would should shall may might")
+SUBJECTS = word_set("i we you they he she it there one")
+DETERMINERS = word_set("a an the my our your his her their some this that these those another me")
+BEFORE_VERB = (SUBJECTS - {"it", "there"}) | word_set("""
+    to can could should must will would shall may might please let us me and or am are be been was were
+    like love enjoy fancy about of on for by in just really also then now still only first maybe not rather
+    go going come try start keep help need want wants today tonight tomorrow
+""")
+# After these a word that can be a verb is one.
+SURELY_BEFORE_VERB = word_set("to i we you can could should must will would shall please let")
+# What follows says where or when, and is never the thing wanted.
+SETTINGS = word_set("""
+    near nearby beside opposite behind outside next close before after during while until till because since
+""")
+WHEREABOUTS = word_set("at in on inside through around")
+PREPOSITIONS = WHEREABOUTS | word_set("to for from with by about of into as that which")
+EVERYDAY_SETTINGS = word_set("home work bed")
+# These say little beside another noun: "train tickets", "a ticket for the concert", "take the kids to the zoo".
+LIGHT_NOUNS = word_set("""
+    ticket shop store outlet price review news headline class lesson course teacher club show game app
+    website video deal sale discount offer bargain service festival event market tour trip guide map
+    kid child baby toddler son daughter wife husband partner girlfriend boyfriend friend family parent
+    mum mom mother dad father sister brother grandma grandmother grandpa grandfather niece nephew
+    birthday holiday vacation work home house online internet phone money new
+""")
+# A verb with one of these as its object is a figure of speech: "pass the time", "clear my head".
+EMPTY_OBJECTS = word_set("time minute hour moment mind head nothing boredom thought myself idea clue life")
+_JOINTS = word_set("but so although however")
+_REFUSALS = word_set("without except besides avoid hate dislike skip never neither nor")
+_REFUSING_PAIRS = {
+    *((word, "of") for word in ("instead", "sick", "tired", "enough")),
+    *((word, "than") for word in ("rather", "other")),
+    ("anything", "but"),
+    ("anywhere", "but"),
+    ("fed", "up"),
+}
+# "Can't find my hotel" and "won't start" tell of trouble, and "why not" proposes.
+_BEFORE_HARMLESS_NOT = word_set("can could will does is are has have had why")
+_AFTER_HARMLESS_NOT = word_set("""
+    know sure remember understand have mind too far very expensive work feeling well only miss forget been
+""")
+
+
+def _refuses(words: list[str], at: int) -> bool:
+    before, word, after = words[at - 1] if at else "", words[at], "".join(words[at + 1 : at + 2])
+    if word == "not":
+        unwilling = before == "will" and words[max(at - 2, 0)] in ("i", "we")
+        unwanted = after in ("interested", "looking", "stand", "what") or words[at + 1 : at + 3] in (
+            ["feeling", "like"],
+            ["going", "to"],
+        )
+        return unwilling or unwanted or not (before in _BEFORE_HARMLESS_NOT or after in _AFTER_HARMLESS_NOT)
+    if word == "no":
+        return before not in ("have", "has", "got", "is", "there") and after not in ("idea", "clue")
+    return word in _REFUSALS or (word, after) in _REFUSING_PAIRS
+
+
+def _split(tokens: list[Token]) -> list[list[Token]]:
+    found: list[list[Token]] = [[]]
+    for at, token in enumerate(tokens):
+        before = tokens[at - 1].text if at else ""
+        if token.part is Part.STOP or (token.text in _JOINTS and (before, token.text) not in _REFUSING_PAIRS):
+            found.append([])
+        elif token.text in ("i", "we") and before in ("and", "now", "because"):
+            found.append([token])
+        else:
+            found[-1].append(token)
+    return found
+
+
+def clauses(text: str) -> tuple[list[list[Token]], list[str]]:
+    """The clauses, each cut where it starts to say what is not wanted, and the words that were cut."""
+    kept, refused = [], []
+    for clause in _split(tokenize(text)):
+        if any(token.part is Part.GLUE or (token.is_verb and not token.text.isascii()) for token in clause):
+            clause = japanese.in_english_order(clause)
+        words = [token.text for token in clause]
+        cut = next((at for at in range(len(words)) if _refuses(words, at)), len(words))
+        refused += words[cut:]
+        if cut:
+            kept.append(clause[:cut])
+    return kept, refused
