@@ -1,8 +1,10 @@
 """Registers each feature's models with Django."""
 
+from recommender.accounts import models as accounts
 from recommender.cases import models as cases
 from recommender.catalogue import models as catalogue
+from recommender.jobs import models as jobs
 from recommender.plans import models as plans
 from recommender.travellers import models as travellers
 
-__all__ = ["cases", "catalogue", "plans", "travellers"]
+__all__ = ["accounts", "cases", "catalogue", "jobs", "plans", "travellers"]

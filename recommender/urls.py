@@ -1,5 +1,6 @@
 from django.urls import path
 
+from recommender.accounts import views as accounts
 from recommender.cases.views import purposes, screen, sheet, start
 from recommender.catalogue import views as catalogue
 from recommender.plans import views as plans
@@ -20,4 +21,5 @@ urlpatterns = [
     path("notes/", plans.notes, name="notes"),
     path("notes/<int:note_id>/", plans.note, name="note"),
     path("notes/<int:note_id>/remove/", plans.remove_note, name="remove-note"),
+    path("you/", accounts.you, name="you"),
 ]

@@ -12,6 +12,8 @@ class Traveller(models.Model):
 
     token_hash = models.CharField(max_length=64, unique=True)
     created_at = models.DateTimeField(default=timezone.now)
+    # Standing needs, as [feature, word]: [["diet", "vegan"], ["wheelchair", "yes"]].
+    needs = models.JSONField(default=list, blank=True)
 
     def __str__(self) -> str:
         return f"Traveller {self.pk}"
