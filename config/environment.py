@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 import warnings
 from typing import Any
 
@@ -20,6 +21,30 @@ def positive_number(name: str, default: float) -> float:
     if not 0 < number < math.inf:
         raise ImproperlyConfigured(f"{name} is {text!r}; use a number above zero, such as {default}.")
     return number
+
+
+def whole_number(name: str, default: int, allowed: range) -> int:
+    text = os.environ.get(name, "") or str(default)
+    if not (text.isdecimal() and len(text) < 10 and int(text) in allowed):
+        raise ImproperlyConfigured(
+            f"{name} is {text!r}; use a whole number from {allowed[0]} to {allowed[-1]}."
+        )
+    return int(text)
+
+
+def seconds_by_name(name: str) -> dict[str, int]:
+    text = os.environ.get(name, "")
+    pairs = [re.fullmatch(r"(\w+)=([1-9][0-9]{0,7})", pair.strip()) for pair in text.split(",") if pair]
+    if not all(pairs):
+        raise ImproperlyConfigured(f"{name} is {text!r}; write it like case_base=3600,close_cases=60.")
+    return {pair[1]: int(pair[2]) for pair in pairs if pair}
+
+
+def redis_url() -> str:
+    url = os.environ.get("REDIS_URL", "")
+    if url and not url.startswith(("redis://", "rediss://")):
+        raise ImproperlyConfigured("REDIS_URL is not understood; write it like redis://HOST:6379/0.")
+    return url
 
 
 def database(url: str) -> dict[str, Any]:

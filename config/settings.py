@@ -35,6 +35,13 @@ ONTOUR_DIRECTIONS_URL = env.str(
     "ONTOUR_DIRECTIONS_URL",
     "https://www.google.com/maps/dir/?api=1&destination={lat},{lon}&travelmode=walking",
 )
+# The ontology knows no places, so its workbench asks this function which kinds there are.
+ONTOLOGY_PLACE_CHOICES = "recommender.admin.targets.choices"
+
+REDIS_URL = environment.redis_url()
+ONTOUR_CELERY_APP = "config.celery.app"
+ONTOUR_NIGHT_HOUR = environment.whole_number("ONTOUR_NIGHT_HOUR", 2, range(24))
+ONTOUR_JOB_PERIODS = environment.seconds_by_name("ONTOUR_JOB_PERIODS")
 
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("ONTOUR_ALLOWED_HOSTS", default=[])]
 if public_url := env.str("ONTOUR_PUBLIC_URL", ""):

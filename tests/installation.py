@@ -12,7 +12,7 @@ from http.client import HTTPConnection
 from pathlib import Path
 
 SCRIPT = Path(sys.executable).with_name("ontour")
-INHERITED_SETTINGS = ("ONTOUR_", "DATABASE_URL", "DJANGO_", "PYTHONPATH")
+INHERITED_SETTINGS = ("ONTOUR_", "DATABASE_URL", "REDIS_URL", "DJANGO_", "PYTHONPATH")
 
 
 @dataclass
@@ -54,13 +54,13 @@ class Installation:
 
     def run(self, *arguments, **environment):
         """The exit code, and all that was printed."""
-        with _ended(self.start(*arguments, **environment)) as process:
+        with ended(self.start(*arguments, **environment)) as process:
             output = process.communicate(timeout=180)[0]
             return process.returncode, output
 
     @contextmanager
     def serve(self, *arguments, **environment):
-        with _ended(self.start("serve", "--port", "0", *arguments, **environment)) as process:
+        with ended(self.start("serve", "--port", "0", *arguments, **environment)) as process:
             greeting = ""
             while "Ctrl-C" not in greeting:
                 assert select.select([process.stdout], [], [], 120)[0], f"No start after: {greeting}"
@@ -71,7 +71,7 @@ class Installation:
 
 
 @contextmanager
-def _ended(process):
+def ended(process):
     with process:
         try:
             yield process

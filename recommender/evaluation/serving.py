@@ -68,7 +68,8 @@ class Client:
         return Reply(text, response.headers, len(sent), milliseconds)
 
     def worker_megabytes(self) -> float:
-        return max(child.memory_info().rss for child in self.process.children()) / 1e6
+        web = [child for child in self.process.children() if "--child" not in child.cmdline()]
+        return max(child.memory_info().rss for child in web) / 1e6
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 import os
 import threading
+from contextlib import nullcontext
 from typing import Any
 
 from django.conf import settings
@@ -11,7 +12,9 @@ from granian.log import LogLevels
 from granian.server import Server
 
 from ontology.management.base import DatabaseCommand
+from recommender.jobs.registry import periods
 from recommender.management import webworker
+from recommender.management.childworker import child_worker
 from recommender.management.listening import Address, free_address
 
 # Threads that only wait, for a request's body or for its turn; they are started as they are needed.
@@ -31,6 +34,7 @@ class Command(DatabaseCommand):
             raise CommandError(_("--port must be from 0 to 65535."))
         if workers < 1:
             raise CommandError(_("--workers must be at least 1."))
+        periods()  # A wrong schedule stops the start, rather than the worker over and over.
         address = free_address(host, port)
         # Workers are new interpreters: they share no connection, and take settings from the environment.
         hosts = [os.environ.get("ONTOUR_ALLOWED_HOSTS"), host, *address.hosts()]
@@ -51,7 +55,8 @@ class Command(DatabaseCommand):
             log_access=False,  # URLs hold travellers' positions
         )
         server.on_startup(threading.Thread(target=self.announce, args=[address], daemon=True).start)
-        server.serve(target_loader=webworker.load, wrap_loader=False)
+        with nullcontext() if settings.REDIS_URL else child_worker():
+            server.serve(target_loader=webworker.load, wrap_loader=False)
 
     def announce(self, address: Address) -> None:
         address.wait_until_served()
@@ -65,5 +70,7 @@ class Command(DatabaseCommand):
                     "Put an HTTPS proxy in front, and set ONTOUR_PUBLIC_URL to its address."
                 )
             )
+        if settings.REDIS_URL:
+            lines.append(_("REDIS_URL is set, so background jobs need `ontour worker` running too."))
         self.stdout.write("\n".join([*lines, _("Press Ctrl-C to stop.")]))
         self.stdout.flush()

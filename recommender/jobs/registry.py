@@ -1,0 +1,39 @@
+"""Every job, by name. Functions are named by path, so that whoever asks for a job need not import it."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+
+NIGHTLY = timedelta(days=1)
+
+
+@dataclass(frozen=True)
+class Job:
+    """The function returns a line for the admin. It may be killed at any point and run again."""
+
+    function: str
+    # None for a job that runs only when it is asked for.
+    period: timedelta | None = None
+
+
+JOBS = {
+    "close_cases": Job("recommender.cases.closing.close_idle_cases", timedelta(minutes=5)),
+    "case_base": Job("recommender.cases.learning.refresh_case_base", NIGHTLY),
+}
+
+
+def periods() -> dict[str, timedelta]:
+    """The schedule, with the operator's changes."""
+    if unknown := settings.ONTOUR_JOB_PERIODS.keys() - JOBS.keys():
+        raise ImproperlyConfigured(
+            f"ONTOUR_JOB_PERIODS names {', '.join(sorted(unknown))}; the jobs are: {', '.join(JOBS)}."
+        )
+    changed = {name: timedelta(seconds=seconds) for name, seconds in settings.ONTOUR_JOB_PERIODS.items()}
+    return {name: job.period for name, job in JOBS.items() if job.period} | changed
+
+
+def last_due(period: timedelta, now: datetime) -> datetime:
+    """When the period that `now` lies in began. Every machine arrives at the same moment."""
+    return now - (now - datetime(2000, 1, 1, settings.ONTOUR_NIGHT_HOUR, tzinfo=UTC)) % period

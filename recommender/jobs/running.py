@@ -1,0 +1,75 @@
+"""Doing a run once, however many workers are told of it."""
+
+import json
+import logging
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import timedelta
+
+from django.db import DatabaseError, IntegrityError, connection, transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
+from django.utils.module_loading import import_string
+
+from recommender.jobs.models import Run, Stage
+from recommender.jobs.queue import PATIENCE, send
+from recommender.jobs.registry import JOBS
+
+MOST_ATTEMPTS = 5
+RETRY = timedelta(minutes=5)
+
+logger = logging.getLogger(__name__)
+
+
+def perform(run_id: int) -> bool:
+    """False if the run was not this worker's to do: it is taken or done, or its job is running already."""
+    if not (run := _claim(run_id)):
+        return False
+    # Should the run be given up for lost and claimed again, this worker no longer writes to it.
+    mine = Run.objects.filter(pk=run_id, attempts=run.attempts)
+    try:
+        if run.attempts > MOST_ATTEMPTS:
+            raise RuntimeError(f"Its worker was lost {MOST_ATTEMPTS} times.")
+        with _heartbeat(mine):
+            outcome = import_string(JOBS[run.job].function)(*json.loads(run.arguments))
+    except Exception as error:
+        logger.exception("The job %s failed.", run.job)
+        cause = f"{type(error).__name__}: {error}"[:500]
+        if run.attempts < MOST_ATTEMPTS:
+            mine.update(stage=Stage.WAITING, outcome=cause, send_at=timezone.now() + RETRY * run.attempts)
+        else:
+            mine.update(stage=Stage.FAILED, outcome=cause, finished_at=timezone.now())
+    else:
+        mine.update(stage=Stage.DONE, outcome=outcome, finished_at=timezone.now())
+    for held_up in Run.objects.filter(job=run.job, arguments=run.arguments, stage=Stage.WAITING, attempts=0):
+        send(held_up.pk)
+    return True
+
+
+def _claim(run_id: int) -> Run | None:
+    now = timezone.now()
+    with suppress(IntegrityError), transaction.atomic():
+        waiting = Run.objects.filter(pk=run_id, stage=Stage.WAITING)
+        if waiting.update(
+            stage=Stage.RUNNING, attempts=F("attempts") + 1, started_at=now, send_at=now + PATIENCE
+        ):
+            return Run.objects.get(pk=run_id)
+    return None
+
+
+@contextmanager
+def _heartbeat(run: QuerySet[Run]) -> Iterator[None]:
+    finished = threading.Event()
+
+    def beat() -> None:
+        while not finished.wait(PATIENCE.total_seconds() / 4):
+            with suppress(DatabaseError):
+                run.filter(stage=Stage.RUNNING).update(send_at=timezone.now() + PATIENCE)
+            connection.close()
+
+    threading.Thread(target=beat, daemon=True).start()
+    try:
+        yield
+    finally:
+        finished.set()
