@@ -8,8 +8,9 @@ class OntologyConfig(AppConfig):
     verbose_name = _("Ontology")
 
     def ready(self) -> None:
-        from ontology import revisions
+        from ontology import first_run, revisions
 
+        signals.post_migrate.connect(first_run.install, sender=self)
         for model in revisions.WATCHED:
             signals.post_save.connect(revisions.publish_row, sender=model)
             signals.post_delete.connect(revisions.publish_row, sender=model)

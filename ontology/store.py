@@ -4,7 +4,7 @@ from collections.abc import Collection
 from contextlib import nullcontext
 from typing import Any
 
-from django.db import IntegrityError
+from django.db import IntegrityError, connection
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -134,5 +134,7 @@ def merge(
 
 
 def clear() -> None:
-    """Leave an empty ontology, which the starter does not fill again."""
-    merge(Ontology(), replace=True)
+    """Leave an empty ontology, which the starter does not fill again. Nothing else may refer to it."""
+    with revisions.wholesale(), connection.cursor() as cursor:
+        for table in {model._meta.db_table for model in revisions.WATCHED}:
+            cursor.execute(f"DELETE FROM {table}")

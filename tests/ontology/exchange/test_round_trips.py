@@ -32,8 +32,8 @@ def assert_survives(format):
 
 
 @pytest.mark.parametrize("format", FORMATS)
-def test_an_export_imports_into_an_empty_database_as_the_same_ontology(format):
-    store.merge(kitchen(), replace=True)
+def test_an_export_imports_into_an_empty_database_as_the_same_ontology(empty_ontology, format):
+    store.merge(kitchen())
 
     assert_survives(format)
 
@@ -62,13 +62,14 @@ labels = st.builds(LabelRecord, texts, st.sampled_from(["en", "en-gb", "ja"]), s
 @given(labelled=st.lists(st.lists(labels, min_size=1, max_size=3), min_size=2, max_size=5))
 def test_so_do_any_labels(format, labelled):
     chain = [TermRecord(f"urn:x:{n}", own, [f"urn:x:{n - 1}"] * bool(n)) for n, own in enumerate(labelled)]
-    store.merge(Ontology(concepts=chain), replace=True)
+    store.clear()
+    store.merge(Ontology(concepts=chain))
 
     assert_survives(format)
 
 
 @pytest.mark.parametrize("format", ["csv", "ttl"])
-def test_an_export_carries_a_move_to_a_copy_that_has_the_old_parent(format):
+def test_an_export_carries_a_move_to_a_copy_that_has_the_old_parent(empty_ontology, format):
     store.merge(Ontology(concepts=[term("Dish"), term("Soup", "Dish"), term("Starter")]), replace=True)
     data = export_bytes(format)
     store.merge(kitchen(), replace=True)
@@ -78,7 +79,7 @@ def test_an_export_carries_a_move_to_a_copy_that_has_the_old_parent(format):
     assert parents_of("Soup") == ["Dish"]
 
 
-def test_the_commands_copy_an_ontology_over_another(tmp_path):
+def test_the_commands_copy_an_ontology_over_another(empty_ontology, tmp_path):
     store.merge(kitchen(), replace=True)
     before, path = store.read(), str(tmp_path / "ours.TTL")
     run("export_ontology", path)

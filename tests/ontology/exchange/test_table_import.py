@@ -8,8 +8,8 @@ from tests.ontology.kitchen import concept, kitchen, parents_of
 
 
 @pytest.fixture(autouse=True)
-def stocked(db):
-    store.merge(kitchen(), replace=True)
+def stocked(empty_ontology):
+    store.merge(kitchen())
 
 
 def load(text, **options):
