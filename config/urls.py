@@ -8,6 +8,7 @@ urlpatterns = [
     path("", include("recommender.urls")),
     path("api/v1/", include("recommender.api.urls")),
     path("healthz", healthz),
+    path("admin/ontology/", include("ontology.admin.urls")),
     path("admin/", admin.site.urls),
 ]
 

@@ -18,7 +18,9 @@ def sensible_action(journal: Journal, task: Term, concept: Term) -> Action:
     elif verdict_of(action) == Judgement.UNJUDGED:
         journal.change(action, **values)
     elif action.judgement == Judgement.DOES_NOT:
-        raise OntologyError(_("“%(name)s” is judged not to make sense. Change that first.") % {"name": action})
+        raise OntologyError(
+            _("“%(name)s” is judged not to make sense. Change that first.") % {"name": action}
+        )
     journal.say(_("Added the action “%(name)s”"), name=action)
     return action
 
@@ -32,7 +34,9 @@ def add_link(journal: Journal, action: Action, *, url: str, title: str) -> None:
     if known := action.links.filter(url=url).first():
         if known.title == title:
             return
-        raise OntologyError(_("That address is already here, as “%(name)s”. Remove it first.") % {"name": known})
+        raise OntologyError(
+            _("That address is already here, as “%(name)s”. Remove it first.") % {"name": known}
+        )
     journal.add(Link(action=action, url=url, title=title))
     journal.say(_("Linked “%(name)s” to %(url)s"), name=action, url=url)
 

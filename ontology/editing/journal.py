@@ -16,7 +16,9 @@ from ontology.records import OntologyError
 
 Row = dict[str, Any]
 Saved = TypeVar("Saved", bound=Model)
-TABLES: dict[str, Any] = {str(model._meta.model_name): model for model in revisions.WATCHED if not model._meta.proxy}
+TABLES: dict[str, Any] = {
+    str(model._meta.model_name): model for model in revisions.WATCHED if not model._meta.proxy
+}
 # An import that writes more is listed in the history, but its rows are not kept.
 MAX_ROWS = 20_000
 NAMED = 8
@@ -31,7 +33,9 @@ def table_of(instance: Any) -> str:
 
 
 def row_of(instance: Model) -> Row:
-    return _plain({field.attname: getattr(instance, field.attname) for field in instance._meta.concrete_fields})
+    return _plain(
+        {field.attname: getattr(instance, field.attname) for field in instance._meta.concrete_fields}
+    )
 
 
 def _plain(row: Row) -> Row:
@@ -41,7 +45,10 @@ def _plain(row: Row) -> Row:
 def _subjects(table: str, row: Row) -> list[tuple[str, int]]:
     watched = revisions.WATCHED[TABLES[table]].items()
     return [
-        (subject, pk) for subject, columns in watched for name in columns if (pk := row["id" if name == "pk" else name])
+        (subject, pk)
+        for subject, columns in watched
+        for name in columns
+        if (pk := row["id" if name == "pk" else name])
     ]
 
 
@@ -65,7 +72,7 @@ class Journal:
         self.edit = edit
         self.rows: dict[tuple[str, int], tuple[Row | None, Row | None]] = {}
 
-    def say(self, summary: str, **values: object) -> None:
+    def say(self, summary: str, /, **values: object) -> None:
         self.edit.summary = summary % values
 
     def add(self, instance: Saved) -> Saved:
@@ -79,7 +86,9 @@ class Journal:
 
     def change(self, *instances: Model, **values: Any) -> None:
         if instances:
-            TABLES[table_of(instances[0])].objects.filter(pk__in=[one.pk for one in instances]).update(**values)
+            TABLES[table_of(instances[0])].objects.filter(pk__in=[one.pk for one in instances]).update(
+                **values
+            )
         for instance in instances:
             before = row_of(instance)
             for name, value in values.items():
@@ -107,7 +116,9 @@ class Journal:
     def _compare(self, table: str, old: tuple | None, new: tuple | None) -> None:
         if old != new and len(self.rows) <= MAX_ROWS:
             names = [field.attname for field in TABLES[table]._meta.concrete_fields]
-            before, after = (_plain(dict(zip(names, row, strict=True))) if row else None for row in (old, new))
+            before, after = (
+                _plain(dict(zip(names, row, strict=True))) if row else None for row in (old, new)
+            )
             self.rows[table, (old or new or ())[0]] = before, after
 
     def _note(self, instance: Model, before: Row | None, after: Row | None) -> None:
@@ -129,7 +140,9 @@ class Journal:
             if table == "label" and ("term", subjects[0][1]) not in changed:
                 renamed.add(subjects[0][1])
             page = "{}:{}".format(*subjects[0])
-            kept.append(EditedRow(edit=self.edit, table=table, row_id=pk, subject=page, before=before, after=after))
+            kept.append(
+                EditedRow(edit=self.edit, table=table, row_id=pk, subject=page, before=before, after=after)
+            )
         if self.edit.revertible:
             EditedRow.objects.bulk_create(kept)
         for term_id in renamed:

@@ -43,7 +43,7 @@ def signed(journal: Journal, verdict: str) -> dict[str, Any]:
 
 
 def judge(journal: Journal, seen: Mapping[Cell, str], verdict: str) -> dict[Cell, Stale]:
-    """Judge the cells that still hold what the expert saw. Gives those that a colleague has judged otherwise."""
+    """Judge the cells that still hold what the expert saw. Gives those that a colleague has changed."""
     actions = actions_at(seen)
     names = dict(Term.objects.filter(pk__in={pk for cell in seen for pk in cell}).values_list("pk", "name"))
     cells, clashes = [], {}

@@ -24,7 +24,9 @@ def new_term(journal: Journal, model: type[Term], name: str, language: str) -> T
     return term
 
 
-def add_terms(journal: Journal, model: type[Term], parent: Term | None, *, names: list[str], language: str) -> None:
+def add_terms(
+    journal: Journal, model: type[Term], parent: Term | None, *, names: list[str], language: str
+) -> None:
     """Add tasks or concepts. One name may serve two concepts, but not two under the same parent."""
     siblings = Term.objects.filter(kind=model.KIND, parents=parent).live()
     for name in names:

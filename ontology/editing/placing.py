@@ -62,7 +62,9 @@ def move(journal: Journal, node: Node, parent: Node, *, leaving: int | None) -> 
     attach(journal, node, parent)
     if leaving and leaving != parent.pk:
         journal.remove(*node.parent_edges.filter(parent=leaving))
-        journal.say(_("Moved “%(name)s” from “%(old)s” to “%(new)s”"), name=node, old=parents[leaving], new=parent)
+        journal.say(
+            _("Moved “%(name)s” from “%(old)s” to “%(new)s”"), name=node, old=parents[leaving], new=parent
+        )
 
 
 def detach(journal: Journal, node: Node, *, row: int) -> None:

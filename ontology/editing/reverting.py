@@ -64,7 +64,9 @@ def _restore(journal: Journal, edit: Edit, table: str, rows: list[EditedRow]) ->
             raise _refusal(edit, table=table, row_id=row.row_id)
         if row.after:
             # Only the columns that the edit wrote count, so a later change to others survives.
-            written = [name for name, value in row.after.items() if not row.before or row.before[name] != value]
+            written = [
+                name for name, value in row.after.items() if not row.before or row.before[name] != value
+            ]
             now = row_of(instance)
             if any(now[name] != row.after[name] for name in written):
                 # A term's name follows its labels, so the change in the way may be in another table.

@@ -19,7 +19,9 @@ def add_segment(journal: Journal, *, name: str, words: list[str], language: str)
     """A segment with its root concept and first words. A concept of that name becomes the root."""
     namesakes = list(Concept.objects.live().labelled(name).filter(name__iexact=tidy(name)))
     if len(namesakes) > 1:
-        raise OntologyError(_("Several concepts are called “%(name)s”. Rename or merge them.") % {"name": name})
+        raise OntologyError(
+            _("Several concepts are called “%(name)s”. Rename or merge them.") % {"name": name}
+        )
     root: Term = namesakes[0] if namesakes else new_term(journal, Concept, name, language)
     if Segment.objects.filter(root=root.pk).exists():
         raise OntologyError(_("There is already a segment “%(name)s”.") % {"name": root})
@@ -53,7 +55,11 @@ def add_words(journal: Journal, segment: Segment, *, words: list[str], language:
     approved = WordStatus.APPROVED.value
     counted = [word for word in known.values() if word.status == WordStatus.COUNTED]
     journal.change(*counted, status=approved)
-    new = [Word(segment=segment, text=text, language=language, status=approved) for text in texts if text not in known]
+    new = [
+        Word(segment=segment, text=text, language=language, status=approved)
+        for text in texts
+        if text not in known
+    ]
     journal.add_all(new)
     journal.say(_("Added words to “%(name)s”: %(words)s"), name=segment, words=listed([*new, *counted]))
     return [word for word in known.values() if word.status == WordStatus.BLOCKED]

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterable
 
-from recommender.evaluation import import_speed
+from recommender.evaluation import import_speed, ontology_speed
 from recommender.evaluation.figures import Figure
 from recommender.evaluation.taps import speed as taps
 
 BENCHMARKS: dict[str, Callable[[bool], Iterable[Figure]]] = {
     "import": import_speed.measure,
+    "ontology": ontology_speed.measure,
     "taps": taps.measure,
 }

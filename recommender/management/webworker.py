@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from io import BytesIO
+from tempfile import SpooledTemporaryFile
 from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
@@ -15,28 +16,54 @@ from django.conf import settings
 from django.core.servers.basehttp import get_internal_wsgi_application
 from django.urls import get_resolver
 
+# Pages that read or write whole files. They alone may be sent more than DATA_UPLOAD_MAX_MEMORY_SIZE.
+FILE_PAGES = "/admin/ontology/files/"
+
 
 class WholeRequests:
     """Run an application on one thread, and give it only requests that have arrived whole.
 
     Granian waits for headers without holding a thread, but reads a body on the thread that calls the
     application. Were that the only thread, one phone losing its signal in mid-POST would stop the worker.
+    Files take seconds to read, so their pages have a second thread.
     """
 
     def __init__(self, application: Any) -> None:
         self.application = application
         self.thread = ThreadPoolExecutor(max_workers=1)
+        self.file_thread = ThreadPoolExecutor(max_workers=1)
         self.limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        if environ.get("CONTENT_LENGTH") or "HTTP_TRANSFER_ENCODING" in environ:
+        for_files = environ["PATH_INFO"].startswith(FILE_PAGES)
+        thread = self.file_thread if for_files else self.thread
+        if not environ.get("CONTENT_LENGTH") and "HTTP_TRANSFER_ENCODING" not in environ:
+            return thread.submit(self.respond, environ, start_response).result()
+        limit = self.upload_limit(environ) if for_files else self.limit
+        with SpooledTemporaryFile(self.limit + 1) as body:
             # One byte too many is enough for Django to refuse a body as too large.
-            body = environ["wsgi.input"].read(self.limit + 1)
-            if len(body) < min(int(environ.get("CONTENT_LENGTH") or 0), self.limit):
+            while chunk := environ["wsgi.input"].read(min(self.limit, limit - body.tell()) + 1):
+                body.write(chunk)
+                if body.tell() > limit:
+                    break
+            size = body.tell()
+            if size < min(int(environ.get("CONTENT_LENGTH") or 0), limit):
                 start_response("400 Bad Request", [])
                 return []
-            environ |= {"wsgi.input": BytesIO(body), "CONTENT_LENGTH": str(len(body))}
-        return self.thread.submit(self.respond, environ, start_response).result()
+            if for_files and size > limit:
+                start_response("413 Content Too Large", [("Content-Type", "text/plain")])
+                return [b"The file is too large, or you are no longer logged in. Go back and reload."]
+            body.seek(0)
+            environ |= {"wsgi.input": body, "CONTENT_LENGTH": str(size)}
+            return thread.submit(self.respond, environ, start_response).result()
+
+    def upload_limit(self, environ: WSGIEnvironment) -> int:
+        """Ask the page how much this visitor may send, before any of it is read."""
+        headers: dict[str, str] = {}
+        question = environ | {"REQUEST_METHOD": "HEAD", "CONTENT_LENGTH": "0", "wsgi.input": BytesIO()}
+        note: Any = lambda status, answer: headers.update(answer)  # noqa: E731
+        self.thread.submit(self.respond, question, note).result()
+        return int(headers.get("Upload-Limit", self.limit))
 
     def respond(self, environ: WSGIEnvironment, start_response: StartResponse) -> list[bytes]:
         # Closing is what makes Django drop a broken database connection, so it belongs on this thread.

@@ -1,0 +1,50 @@
+"""Importing a file that an expert has previewed, as one step of the history."""
+
+from collections.abc import Callable
+from hashlib import sha256
+from typing import Any, TypeVar
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from ontology import store
+from ontology.editing.journal import recording
+from ontology.editing.models import Edit
+from ontology.exchange import _parse
+from ontology.records import OntologyError
+from ontology.report import Report
+
+Result = TypeVar("Result")
+
+
+def fingerprint(report: Report) -> str:
+    changes = {part: counts | {"unchanged": 0} for part, counts in report.counts.items()}
+    return sha256(repr(changes).encode()).hexdigest()
+
+
+def import_previewed(data: bytes, name: str, author: str, seen: str | None, replace: bool) -> Edit | Report:
+    """Import the file if it does what the preview said (`seen`, its fingerprint); else preview again."""
+    # Parsed first, because on SQLite the edit's lock keeps travellers waiting too.
+    records = _parse(data, name, replace).records
+    with transaction.atomic():
+        with recording(author) as journal, journal.watching():
+            report = store.merge(records, replace=replace, by=author)
+            journal.say(
+                _("Imported %(name)s: %(created)d created, %(updated)d updated, %(removed)d removed"),
+                name=name,
+                created=report.created,
+                updated=report.updated,
+                removed=report.removed,
+            )
+        if fingerprint(report) != seen:
+            transaction.set_rollback(True)
+            return report
+    return journal.edit
+
+
+def plainly(work: Callable[..., Result], *args: Any, **kwargs: Any) -> Result:
+    """For work in another process: a refusal comes back as the plain class, which survives pickling."""
+    try:
+        return work(*args, **kwargs)
+    except OntologyError as error:
+        raise OntologyError(str(error)) from None
