@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from recommender.engine.columns import Distances, Numbers
 from recommender.engine.features import Op, Rows, Verdict
+from recommender.engine.hints import hinted
 from recommender.engine.preferences import Preference
 from recommender.engine.query import Query, Round
 from recommender.engine.table import Table
@@ -24,6 +25,8 @@ FAILS_STATED = 0.01
 LIKENESS = 6
 # Nobody weighs a card against more others than this, however many a program asks to be shown.
 MOST_RIVALS = 9
+# No feature is taken to matter less than this, where the usual weight is 1.
+LEAST_WEIGHT = 0.3
 # Keeps long conversations clear of float32 underflow.
 FLOOR = np.float32(1e-20)
 
@@ -64,8 +67,11 @@ class Belief:
 
     @classmethod
     def first(cls, table: Table, query: Query) -> Self:
-        ways = hypotheses(tuple(query.emphasis.get(c.feature.name, 1) for c in table.traits) or (1,))
-        common = table.appeal
+        emphasis = query.emphasis(table.features)
+        # Rounded, so that travellers with much the same weights share their hypotheses.
+        centre = tuple(round(max(emphasis[c.feature.name], LEAST_WEIGHT), 1) for c in table.traits)
+        ways = hypotheses(centre or (1,))
+        common = hinted(table, query.assumed)
         for preference in query.stated:
             common = common * _plain_likelihood(table, preference, FAILS_STATED)
         return cls(table, ways, ways.prior[:, None], common)

@@ -96,7 +96,9 @@ def _word(ranking: Ranking, column: Words, op: Op, word: str, row: int) -> Offer
 def _open_words(ranking: Ranking, column: Words) -> set[str]:
     """The words that may get a button and that the traveller has not yet spoken of."""
     feature = column.feature
-    spoken = {p.value for p in ranking.query.preferences if p.feature == feature.name}
+    spoken = {
+        p.value for p in (*ranking.query.needs, *ranking.query.preferences) if p.feature == feature.name
+    }
     return (column.has.vocabulary.keys() & (feature.button_words or column.has.vocabulary.keys())) - spoken
 
 

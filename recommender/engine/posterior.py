@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from recommender.engine.belief import Belief
+from recommender.engine.casebase import Tallies, lift
 from recommender.engine.features import Mask, Rows
 from recommender.engine.query import Query
 from recommender.engine.table import Table
@@ -24,27 +25,29 @@ class PosteriorRanker:
         self.table = table
         self._recent: list[tuple[Query, Belief]] = []
 
-    def chances(self, query: Query) -> NDArray[np.float64]:
-        return self._belief(query).chances
+    def chances(self, query: Query, tallies: Tallies | None = None) -> NDArray[np.float64]:
+        chances = self._belief(query).chances
+        return chances * lift(self.table, query, tallies) if tallies else chances
 
-    def choose(self, query: Query, eligible: Mask, k: int) -> Rows:
-        belief, tiers = self._belief(query), self._tiers(query)
+    def choose(self, query: Query, chances: NDArray[np.float64], eligible: Mask, k: int) -> Rows:
+        belief, doubts = self._belief(query), self.table.doubts(query.musts)
+        tiers = self._obedience(query) * (len(query.musts) + 1) - doubts
         chosen = np.empty(0, dtype=np.intp)
         left = eligible.copy()
         while len(chosen) < k and left.any():
             rows = np.flatnonzero(left & (tiers == tiers[left].max()))
             left[rows] = False
             if len(rows) > k - len(chosen):
-                rows = self._varied(belief, rows, k - len(chosen))
-            order = np.lexsort((self.table.ids[rows], -belief.chances[rows], ~self.table.confirmed[rows]))
+                rows = self._varied(belief, chances, rows, k - len(chosen))
+            order = np.lexsort((self.table.ids[rows], -chances[rows], ~self.table.confirmed[rows]))
             chosen = np.concatenate([chosen, rows[order]])
-        return chosen
+        return chosen[np.argsort(doubts[chosen], kind="stable")]
 
     def _belief(self, query: Query) -> Belief:
         done, belief = 0, None
         for known, candidate in self._recent:
             depth = len(known.rounds)
-            same_start = (known.stated, known.emphasis) == (query.stated, query.emphasis)
+            same_start = known.opening == query.opening
             if depth >= done and same_start and known.rounds == query.rounds[:depth]:
                 done, belief = depth, candidate
         if belief and done == len(query.rounds):
@@ -55,19 +58,17 @@ class PosteriorRanker:
         self._recent = [*self._recent[-1:], (query, belief)]
         return belief
 
-    def _tiers(self, query: Query) -> NDArray[np.int64]:
-        """Higher tiers fill the screen first: by the newest critique, then by musts confirmed."""
+    def _obedience(self, query: Query) -> NDArray[np.int64]:
+        """(n,) highest for the places that meet the newest critique, and next for those that may."""
         tiers = np.zeros(len(self.table), dtype=np.int64)
         for preference in query.newest:
             verdict = self.table.judge(preference)
-            tiers += 4 * verdict.met + 2 * verdict.unknown
-        if doubts := [self.table.judge(must).unknown for must in query.musts if must.include_unknown]:
-            tiers -= np.any(doubts, axis=0)
+            tiers += 2 * verdict.met + verdict.unknown
         return tiers
 
-    def _varied(self, belief: Belief, rows: Rows, k: int) -> Rows:
+    def _varied(self, belief: Belief, chances: NDArray[np.float64], rows: Rows, k: int) -> Rows:
         """Greedily add the card that maximises HIT * P(card) - sum over t of P(t) * min D(screen, t)."""
-        chances = belief.chances[rows]
+        chances = chances[rows]
         chances /= chances.sum()
         size = min(max(POOL, k), len(rows))
         pool = np.argpartition(-chances, size - 1)[:size]

@@ -1,8 +1,8 @@
 """Musts and wishes, and how a new one merges with those in force."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 from recommender.engine.features import CEILINGS, FLOORS, Card, Mask, Op, Verdict
 
@@ -19,6 +19,21 @@ class Preference:
     include_unknown: bool = False
     # The feature holds one word, so asking for one rules out the others.
     exclusive: bool = False
+    # A standing need, which belongs to the traveller: no move in a conversation removes it.
+    standing: bool = False
+
+    @property
+    def stored(self) -> dict[str, Any]:
+        """As JSON, for `restore`."""
+        value = vars(self.value) if self.op is Op.LIKE else self.value
+        return {**vars(self), "op": self.op.value, "value": value}
+
+    @classmethod
+    def restore(cls, stored: Mapping[str, Any]) -> Self:
+        op = Op(stored["op"])
+        return cls(
+            **{**stored, "op": op, "value": Card(**stored["value"]) if op is Op.LIKE else stored["value"]}
+        )
 
     @property
     def subject(self) -> str:
@@ -31,7 +46,7 @@ class Preference:
     @property
     def key(self) -> str:
         """Names it among the preferences in force."""
-        return f"{'must' if self.must else 'wish'}:{self.subject}"
+        return f"{'need' if self.standing else 'must' if self.must else 'wish'}:{self.subject}"
 
     def admits(self, verdict: Verdict) -> Mask:
         """The places that it lets through as a must: "with" and limits need evidence, "without" does not."""

@@ -6,6 +6,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from recommender.engine.casebase import Tallies
 from recommender.engine.features import Mask, Rows
 from recommender.engine.posterior import PosteriorRanker
 from recommender.engine.query import Query
@@ -16,10 +17,10 @@ from recommender.engine.table import Table
 class Ranker(Protocol):
     table: Table
 
-    def choose(self, query: Query, eligible: Mask, k: int) -> Rows:
-        """Up to k of the eligible places, best first."""
+    def choose(self, query: Query, chances: NDArray[np.float64], eligible: Mask, k: int) -> Rows:
+        """Up to k of the eligible places, best first, given the ranker's own `chances`."""
 
-    def chances(self, query: Query) -> NDArray[np.float64]:
+    def chances(self, query: Query, tallies: Tallies | None = None) -> NDArray[np.float64]:
         """(n,) how likely each place is to be the one wanted, up to a factor."""
 
 

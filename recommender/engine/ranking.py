@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from recommender.engine.casebase import Tallies
 from recommender.engine.features import Mask, Rows
 from recommender.engine.query import Query
 from recommender.engine.rankers import Ranker
@@ -36,15 +37,20 @@ class Ranking:
         return self.count - int(np.count_nonzero(self.matching[seen]))
 
 
-def rank(ranker: Ranker, query: Query, k: int, keep: Sequence[int] = ()) -> Ranking:
-    """Rank for a query. `keep` are cards shown for it before, which stay for as long as all still match."""
+def rank(
+    ranker: Ranker, query: Query, k: int, keep: Sequence[int] = (), tallies: Tallies | None = None
+) -> Ranking:
+    """Rank for a query. `keep` are cards shown for it before, which stay for as long as all still match.
+
+    `tallies` are those of `casebase.keys_for(query)` that exist. The paper's ranker has no use for them.
+    """
     table = ranker.table
     matching = table.matching(query.musts)
-    cards = table.rows_of(keep)
+    cards, chances = table.rows_of(keep), ranker.chances(query, tallies)
     if not keep or len(cards) < len(keep) or not matching[cards].all():
         eligible = matching.copy()
         if query.paging:
             eligible[table.rows_of(query.seen)] = False
-        cards = ranker.choose(query, eligible, k)
-    chances = ranker.chances(query) * matching
+        cards = ranker.choose(query, chances, eligible, k)
+    chances = chances * matching
     return Ranking(table, query, matching, cards, chances / (chances.sum() or 1))

@@ -6,13 +6,16 @@ from enum import Enum, auto
 
 import numpy as np
 
+from recommender.engine.assumptions import PATTERNS, Assumption
 from recommender.engine.columns import Words
 from recommender.engine.features import CLOSES_IN, DISTANCE, Mask, Op, Verdict
+from recommender.engine.hints import favoured
 from recommender.engine.preferences import Preference
 from recommender.engine.ranking import Ranking
 
 # What a place has says more than a limit, which its card shows anyway, and that more than what it is not.
 _TELLING = {Op.WITH: 0, Op.LIKE: 0, Op.ANY: 0, Op.WITHOUT: 2}
+OFTEN = 5
 
 
 class Why(Enum):
@@ -24,20 +27,29 @@ class Why(Enum):
     OPEN_LATEST = auto()
     HAS = auto()  # a volunteered word, such as a terrace
     NEAR = auto()
+    # These two have `assumption`. `about` is the hint that is met, or "like Kuu", which was chosen.
+    ASSUMED = auto()
+    CHOSEN = auto()  # the very place that the traveller, or someone with a similar plan, chose
+    OFTEN_CHOSEN = auto()  # by at least OFTEN travellers
 
 
 @dataclass(frozen=True)
 class Reason:
     why: Why
     about: Preference | None = None
+    assumption: Assumption | None = None
 
 
 def reasons(ranking: Ranking) -> list[Reason]:
-    """One for each card: what the traveller asked for if it has that, else what sets it apart."""
-    asked = [(p, ranking.table.judge(p)) for p in reversed(ranking.query.preferences)]
+    """One for each card: what the traveller asked for if it has that, else what memory favours it for,
+    else what sets it apart. A standing need is a reason only where it cannot be confirmed."""
+    table, query = ranking.table, ranking.query
+    asked = [(p, table.judge(p)) for p in (*query.needs, *reversed(query.preferences))]
+    # Once a card has been criticised it is the pattern, and history explains little.
+    remembered = [] if query.sample else list(favoured(table, query.assumed))
     found: list[Reason] = []
     for row in ranking.cards.tolist():
-        reason = _answer(ranking, row, asked)
+        reason = _answer(ranking, row, asked) or _memory(ranking, row, remembered)
         found.append(reason or next((r for r in _merits(ranking, row) if r not in found), Reason(Why.NEAR)))
     return found
 
@@ -46,7 +58,9 @@ def _answer(ranking: Ranking, row: int, asked: list[tuple[Preference, Verdict]])
     for preference, verdict in asked:
         if preference.include_unknown and verdict.unknown[row]:
             return Reason(Why.UNCONFIRMED, preference)
-    met = [(preference, verdict) for preference, verdict in asked if verdict.met[row]]
+    met = [
+        (preference, verdict) for preference, verdict in asked if verdict.met[row] and not preference.standing
+    ]
     for preference, verdict in sorted(met, key=lambda pair: _TELLING.get(pair[0].op, 1)):
         if preference.op is Op.ANY:
             # Name the word that this place has.
@@ -59,10 +73,23 @@ def _answer(ranking: Ranking, row: int, asked: list[tuple[Preference, Verdict]])
     return None
 
 
+def _memory(
+    ranking: Ranking, row: int, remembered: list[tuple[Assumption, Preference, Mask]]
+) -> Reason | None:
+    for assumption, about, met in remembered:
+        if assumption.origin in PATTERNS and ranking.table.ids[row] in [card.id for card in assumption.cards]:
+            return Reason(Why.CHOSEN, assumption=assumption)
+        if met[row]:
+            return Reason(Why.ASSUMED, about, assumption)
+    return None
+
+
 def _merits(ranking: Ranking, row: int) -> Iterator[Reason]:
     table, matching = ranking.table, ranking.matching
     if _closest(ranking, row, matching):
         yield Reason(Why.CLOSEST)
+    if table.chosen is not None and table.chosen[row] >= OFTEN:
+        yield Reason(Why.OFTEN_CHOSEN)
     held = [
         (column, Preference(name, Op.WITH, word))
         for name, column in table.columns.items()

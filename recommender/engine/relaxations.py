@@ -19,16 +19,21 @@ class Opening:
 
 
 def smallest_drops(table: Table, musts: Sequence[Preference], most: int = 3) -> list[Opening]:
-    """The smallest sets of musts whose dropping lets any place in, the one that opens most first."""
-    if not musts or not len(table):
+    """The smallest sets of musts whose dropping lets any place in, the one that opens most first.
+
+    Standing needs are in no set, and a place that fails one is never let in.
+    """
+    allowed = table.matching(must for must in musts if must.standing)
+    musts = [must for must in musts if not must.standing]
+    if not musts or not allowed.any():
         return []
     fails = np.array([~must.admits(table.judge(must)) for must in musts])
-    broken = fails.sum(axis=0)
+    broken = np.where(allowed, fails.sum(axis=0), len(musts) + 1)
     sets, counts = np.unique(fails[:, broken == broken.min()], axis=1, return_counts=True)
     return [
         Opening(
             [must for must, dropped in zip(musts, sets[:, best], strict=True) if dropped],
-            (fails == sets[:, best, None]).all(axis=0),
+            (fails == sets[:, best, None]).all(axis=0) & allowed,
         )
         for best in np.argsort(-counts, kind="stable")[:most]
     ]

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from recommender.engine.casebase import Tallies
 from recommender.engine.columns import MAYBE, Texts
 from recommender.engine.features import PRICE, Mask, Op, Rows
 from recommender.engine.query import Query
@@ -13,21 +14,21 @@ class SimilarityRanker:
     def __init__(self, table: Table) -> None:
         self.table = table
 
-    def chances(self, query: Query) -> NDArray[np.float64]:
-        # The paper has no notion of chance, so its suggested critiques split the places by appeal.
-        return self.table.appeal
+    def chances(self, query: Query, tallies: Tallies | None = None) -> NDArray[np.float64]:
+        # The paper has no notion of chance, so its suggested critiques split the places by the prior.
+        return self.table.prior
 
-    def choose(self, query: Query, eligible: Mask, k: int) -> Rows:
+    def choose(self, query: Query, chances: NDArray[np.float64], eligible: Mask, k: int) -> Rows:
         table = self.table
         unseen = eligible.copy()
         unseen[table.rows_of(query.seen)] = False
         # It never repeats a card, unless the screen would otherwise be empty.
         rows = np.flatnonzero(unseen if unseen.any() else eligible)
-        keys: list[NDArray] = [table.ids, -table.appeal]
+        keys: list[NDArray] = [table.ids, -chances]
         if (distance := self._distance(query)) is not None:
             # NaN sorts last, as an unknown price should.
             keys += [table.numbers(PRICE), ~table.confirmed, distance.round(6)]
-        keys += [table.judge(must).unknown for must in query.musts if must.include_unknown]
+        keys.append(table.doubts(query.musts))
         return rows[np.lexsort([key[rows] for key in keys])[:k]]
 
     def _distance(self, query: Query) -> NDArray[np.float64] | None:

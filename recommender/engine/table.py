@@ -12,18 +12,23 @@ from recommender.engine.columns import Column, Distances, Numbers, Texts, Words,
 from recommender.engine.features import Card, Feature, Mask, Op, Rows, Verdict
 from recommender.engine.preferences import Preference
 
+# A place that nobody has chosen yet counts as chosen this often.
+UNCHOSEN = 0.5
+
 
 @dataclass(frozen=True, eq=False)
 class Table:
     """n places. `appeal` is each one's chance of being wanted before anything is said, up to a factor.
 
-    `confirmed` marks those known to be open; the rest may be.
+    `confirmed` marks those known to be open; the rest may be. `chosen` is how many travellers have chosen
+    each, or None while nobody has chosen any.
     """
 
     ids: NDArray[np.int64]
     columns: Mapping[str, Column]
     appeal: NDArray[np.float64]
     confirmed: Mask
+    chosen: NDArray | None = None
 
     @classmethod
     def of(cls, features: Iterable[Feature], cards: Sequence[Card]) -> Self:
@@ -34,6 +39,11 @@ class Table:
 
     def __len__(self) -> int:
         return len(self.ids)
+
+    @cached_property
+    def prior(self) -> NDArray[np.float64]:
+        """(n,) near and often chosen first."""
+        return self.appeal if self.chosen is None else self.appeal * (self.chosen + UNCHOSEN)
 
     @cached_property
     def features(self) -> list[Feature]:
@@ -54,11 +64,16 @@ class Table:
 
     def rows_of(self, ids: Collection[int]) -> Rows:
         """Where places are, in the order given, leaving out those that are not in the table."""
+        rows, found = self.locate(ids)
+        return rows[found]
+
+    def locate(self, ids: Collection[int]) -> tuple[Rows, Mask]:
+        """For each place a row, and whether it is really there."""
         if not len(self):
-            return self._order
+            return np.zeros(len(ids), dtype=np.intp), np.zeros(len(ids), dtype=np.bool_)
         wanted = np.fromiter(ids, dtype=np.int64, count=len(ids))
         rows = self._order.take(self.ids.searchsorted(wanted, sorter=self._order), mode="clip")
-        return rows[self.ids[rows] == wanted]
+        return rows, self.ids[rows] == wanted
 
     def between(self, cards: Rows, others: Rows | slice = slice(None)) -> Distances:
         """(traits, cards, others) distances, each from 0 to 1."""
@@ -110,6 +125,11 @@ class Table:
         for must in musts:
             passing &= must.admits(self.judge(must))
         return passing
+
+    def doubts(self, musts: Iterable[Preference]) -> NDArray[np.int64]:
+        """(n,) how many musts each place passes only because unknowns are included."""
+        unknown = (self.judge(must).unknown for must in musts if must.include_unknown)
+        return sum(unknown, np.zeros(len(self), dtype=np.int64))
 
     def numbers(self, name: str) -> NDArray[np.float64]:
         """A numeric feature's values; all unknown if this kind of place does not have it."""
