@@ -1,6 +1,5 @@
-from django.urls import path
+from django.urls import include, path
 
-from recommender.accounts import views as accounts
 from recommender.cases.views import purposes, screen, sheet, start
 from recommender.catalogue import views as catalogue
 from recommender.plans import views as plans
@@ -18,8 +17,9 @@ urlpatterns = [
     path("sample/", catalogue.open_sample_town, name="sample"),
     path("places/<int:place_id>/", catalogue.place, name="place"),
     path("places/<int:place_id>/note/", plans.add_note, name="add-note"),
+    path("trips/", plans.notes, name="trips"),
     path("notes/", plans.notes, name="notes"),
     path("notes/<int:note_id>/", plans.note, name="note"),
     path("notes/<int:note_id>/remove/", plans.remove_note, name="remove-note"),
-    path("you/", accounts.you, name="you"),
+    path("", include("recommender.accounts.urls")),
 ]

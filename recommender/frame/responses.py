@@ -1,14 +1,13 @@
 """One view serves both the whole page and the part that htmx swaps in."""
 
+from functools import cache
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
 from django.shortcuts import redirect
 from django.template.loader import render_to_string
-
-from recommender.plans.models import Note
-from recommender.travellers.cookies import COOKIE, token_hash_of
+from django.utils.translation import get_language
 
 
 def is_htmx(request: HttpRequest) -> bool:
@@ -29,19 +28,19 @@ def part(request: HttpRequest, template: str, context: dict[str, Any], *, status
     return response
 
 
-def page(
-    request: HttpRequest,
-    template: str,
-    context: dict[str, Any],
-    *,
-    status: int = 200,
-    same_tabs: bool = False,
-) -> HttpResponse:
-    """A screen. `same_tabs` spares a query when the tab bar on the traveller's screen is still right."""
-    frame: dict[str, Any] = {"frame": "fragment.html" if is_htmx(request) else "base.html"}
-    if not (same_tabs and is_htmx(request)):
-        notes = Note.objects.filter(traveller__token_hash=token_hash_of(request))
-        frame["tabs"] = {"notes": COOKIE in request.COOKIES and notes.exists()}
+@cache
+def _swapped_tabs(language: str, tab: str, sample: bool) -> str:
+    """The tab bar goes with every tap, and has only these few forms."""
+    return render_to_string("parts/tabs.html", {"swap": True, "tab": tab, "sample": sample})
+
+
+def page(request: HttpRequest, template: str, context: dict[str, Any], *, status: int = 200) -> HttpResponse:
+    """A screen. The context's `tab` is "nearby", "trip" or "you"."""
+    sample = bool(context.get("sample") or getattr(context.get("situation"), "sample", False))
+    frame: dict[str, Any] = {"frame": "base.html", "sample": sample}
+    if is_htmx(request):
+        tabs = _swapped_tabs(get_language(), context.get("tab", ""), sample)
+        frame |= {"frame": "fragment.html", "tabs": tabs}
     response = part(request, template, frame | context, status=status)
     if is_htmx(request):
         # Whichever part was asked for, a whole screen replaces the whole screen.

@@ -127,7 +127,7 @@ def test_every_screen_fits_and_passes_axe(helsinki, open_phone, size):
     phone.open_card()
     phone.tap("Go here")
     with phone.new_screen():
-        page.get_by_role("link", name="Notes").click()
+        page.get_by_role("link", name="Trip", exact=True).click()
     check("notes")
     phone.start("See")
     with phone.new_screen():

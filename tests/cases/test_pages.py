@@ -217,14 +217,12 @@ def test_choice_offers_directions_that_give_away_no_position_and_a_call_only_wit
     assert "tel:" not in without.text
 
 
-def test_place_found_by_name_is_noted_once_and_the_tab_appears_with_it(client):
+def test_place_found_by_name_is_noted_once(client):
     place = add_place("Forno")
-    assert 'href="/notes/"' not in client.get("/").text
 
     for _ in range(2):
         client.post(f"/places/{place.pk}/note/", AT_HERE)
 
-    assert 'href="/notes/"' in client.get("/").text
     assert client.get("/notes/").text.count("Forno") == 1
 
 

@@ -74,22 +74,16 @@ def _answer(request: HttpRequest, conversation: Conversation, cycle: int) -> Htt
         response = show(request, current, notice=refusal.message, status=409 if stale else 400)
         response["HX-Replace-Url"] = context.screen_url(current)
         return response
-    return show_next(request, following, same_tabs=following.conversation.status == conversation.status)
+    return show_next(request, following)
 
 
-def show_next(request: HttpRequest, following: Screen, *, same_tabs: bool = False) -> HttpResponse:
+def show_next(request: HttpRequest, following: Screen) -> HttpResponse:
     """Answer a POST: htmx gets the screen at once, a plain form is sent to it."""
     url = context.screen_url(following)
-    return (
-        arrive(request, url, show(request, following, same_tabs=same_tabs))
-        if is_htmx(request)
-        else see_other(url)
-    )
+    return arrive(request, url, show(request, following)) if is_htmx(request) else see_other(url)
 
 
-def show(
-    request: HttpRequest, seen: Screen, *, notice: str = "", status: int = 200, same_tabs: bool = False
-) -> HttpResponse:
+def show(request: HttpRequest, seen: Screen, *, notice: str = "", status: int = 200) -> HttpResponse:
     wording = Wording.of(seen, habits_of(request))
     if seen.listed:
         template, values = "cases/list.html", context.list_context(seen, seen.listed, wording)
@@ -98,4 +92,4 @@ def show(
         template, values = "plans/chosen.html", context.shell(seen, wording) | {"place": way}
     else:
         return after_the_end(seen.conversation)
-    return page(request, template, values | {"notice": notice}, status=status, same_tabs=same_tabs)
+    return page(request, template, values | {"notice": notice}, status=status)

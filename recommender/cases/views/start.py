@@ -50,7 +50,7 @@ def start(request: HttpRequest, situation: Situation) -> HttpResponse:
         context |= _position(situation, spot, habits)
         context["time"] = f"{date_format(moment, 'l j M' if situation.time else 'l')} {habits.clock(moment)}"
     if not kinds:
-        context["covered"] = [starting_point(town, habits) for town in landmarks.covered_towns()]
+        context["covered"] = [starting_point(town, habits) for town in landmarks.covered_towns(version)]
     return page(request, "cases/start.html", context | {"tiles": _tiles(kinds, hour)})
 
 
@@ -107,6 +107,6 @@ def open_case(request: HttpRequest, situation: Situation, spot: Spot, **wanted: 
             )
         except Refused as refusal:
             return bad_input(request, refusal.message)
-        return show_next(request, screen, same_tabs=True)
+        return show_next(request, screen)
 
     return as_traveller(request, respond)
