@@ -5,7 +5,7 @@ import pytest
 from hypothesis import settings
 
 from recommender.cases import screens
-from recommender.catalogue import cells, coverage
+from recommender.catalogue import cells, coverage, landmarks
 from tests.api.caller import Caller
 from tests.town import NOON
 
@@ -38,6 +38,7 @@ def _fresh_worker():
     cells.forget()
     screens.forget()
     coverage.kinds_anywhere.cache_clear()
+    landmarks.covered_towns.cache_clear()
 
 
 @pytest.fixture

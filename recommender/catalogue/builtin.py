@@ -10,6 +10,7 @@ from recommender.catalogue.word_labels import CATEGORIES, CUISINES
 from recommender.engine.features import CLOSES_IN, DISTANCE, PRICE
 
 SITUATIONAL = (DISTANCE, CLOSES_IN)
+CATEGORY = "category"
 PRICE_BANDS = range(1, 5)
 
 KINDS = [
@@ -51,7 +52,7 @@ FEATURES: list[dict[str, Any]] = [
         "word_labels": CUISINES,
     },
     {
-        "name": "category",
+        "name": CATEGORY,
         "label": _("Type of place"),
         "type": "set",
         "with_label": "{}",

@@ -47,6 +47,11 @@ def cell_of(lat: float, lon: float, *, sample: bool = False) -> int:
     return sample * SAMPLE_GRID + row * COLUMNS + column
 
 
+def centre_of(cell: int) -> tuple[float, float]:
+    row, column = divmod(cell % SAMPLE_GRID, COLUMNS)
+    return min((row + 0.5) / CELLS_PER_DEGREE - 90, 90), (column + 0.5) / CELLS_PER_DEGREE - 180
+
+
 def cell_spans(lat: float, lon: float, radius_m: float, *, sample: bool = False) -> list[tuple[int, int]]:
     """Inclusive ranges of cell numbers that cover a circle, across the date line and the poles too."""
     reach = (radius_m + 1) / METRES_PER_DEGREE

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 from django.db.models import Q
@@ -9,6 +10,7 @@ from django.db.models import Q
 from recommender.catalogue import geography, names
 from recommender.catalogue.listings import Spot
 from recommender.catalogue.models import Cell, Landmark, LandmarkKey, Located, Place, in_spans
+from recommender.catalogue.schema import Version
 
 Type = Landmark.Type
 # How many names are weighed for one search, and how many are offered.
@@ -16,35 +18,40 @@ CONSIDERED = 100
 OFFERED = 6
 TOWN_REACH_M = 20_000
 SAME_SPOT_M = 400
-_COORDINATES = re.compile(r"\s*([-+]?\d{1,3}(?:\.\d+)?)\s*[,; ]\s*([-+]?\d{1,3}(?:\.\d+)?)\s*", re.ASCII)
+_DEGREES = r"\s*([-+]?\d{1,3}(?:[.,]\d+)?)\s*°?\s*"
+_COORDINATES = re.compile(rf"{_DEGREES}([NS]?)\s*[,; ]{_DEGREES}([EW]?)\s*", re.ASCII | re.IGNORECASE)
 
 
 def typed_coordinates(text: str) -> tuple[float, float] | None:
-    """'60.17, 24.94', as copied from a map. Whether they lie on the globe is for the caller to check."""
-    match = _COORDINATES.fullmatch(text)
-    return (float(match[1]), float(match[2])) if match else None
+    """'60.17, 24.94' or '33,9° S 18,4° E'. Whether they lie on the globe is for the caller to check."""
+    if not (match := _COORDINATES.fullmatch(text)):
+        return None
+    lat, lon = (
+        float(match[n].replace(",", ".")) * (-1 if match[n + 1].upper() in ("S", "W") else 1) for n in (1, 3)
+    )
+    return lat, lon
 
 
 def find_starting_points(text: str, *, sample: bool = False) -> list[Located]:
     """Landmarks and places whose name has a word that begins as typed.
 
-    People add house numbers and the town, so words are given up until something matches; a town that
+    People add house numbers and the town, so words are given up until the rest is a whole name; a town that
     was given up then decides which of several namesakes comes first.
     """
     words = names.words(text)[:8]
     plain = [word for word in words if not word[0].isdigit()]
-    attempts = [(words, []), *((plain[:end], plain[end:]) for end in range(len(plain), 0, -1))]
-    for name, rest in attempts:
-        if name and (found := _beginning("".join(name), sample)):
-            key = "".join(name)
-            towns = (
-                [town for town in _beginning("".join(rest), sample) if _rank(town) <= Type.DISTRICT]
-                if rest
-                else []
-            )
+    for name, rest in [(words, []), *((plain[:end], plain[end:]) for end in range(len(plain), 0, -1))]:
+        key = "".join(name)
+        found = [point for point in _beginning(key, sample) if name is words or is_called(point, key)]
+        if found:
+            towns = [town for town in _beginning("".join(rest), sample) if _rank(town) <= Type.DISTRICT]
             found.sort(key=lambda point: (not _within_any(point, towns, TOWN_REACH_M), *_fit(point, key)))
             return _distinct(found)
     return []
+
+
+def is_called(point: Located, text: str) -> bool:
+    return names.name_key(text) in map(names.name_key, (point.name, *point.names.values()))
 
 
 def _distinct(points: list[Located]) -> list[Located]:
@@ -58,7 +65,8 @@ def _distinct(points: list[Located]) -> list[Located]:
 
 
 def _beginning(key: str, sample: bool) -> list[Located]:
-    key = key[: names.KEY_LENGTH]
+    if not (key := key[: names.KEY_LENGTH]):
+        return []
     # A range lets both databases use the index; keys hold only a-z and 0-9.
     begins = Q(key__range=(key, key + "z" * names.KEY_LENGTH), key__startswith=key)
     side = "gte" if sample else "lt"
@@ -105,7 +113,21 @@ def name_of(spot: Spot) -> Landmark | None:
     return close or nearest_landmark(spot, [Type.TOWN, Type.DISTRICT], 3000)
 
 
-def covered_towns() -> list[Landmark]:
-    """A few real names that have places around them, to start from when nothing is near."""
-    stocked = Cell.objects.filter(id__lt=geography.SAMPLE_GRID).exclude(counts={})
-    return list(Landmark.objects.filter(cell__in=stocked.values("id")).order_by("type", "cell")[:4])
+@lru_cache(maxsize=2)
+def covered_towns(_version: Version) -> list[Landmark]:
+    """The names of the busiest few regions, to start from when nothing is near."""
+    cells = Cell.objects.filter(id__lt=geography.SAMPLE_GRID).values_list("id", "counts")
+    busiest = sorted(((sum(counts.values()), cell) for cell, counts in cells if counts), reverse=True)
+    towns: list[Landmark] = []
+    lats, lons = np.array([geography.centre_of(cell) for _places, cell in busiest]).reshape(-1, 2).T
+    for _region in range(OFFERED):
+        if not len(lats):
+            break
+        spot = Spot(float(lats[0]), float(lons[0]))
+        if town := town_of(spot) or nearest_landmark(spot, Type.values, 3000):
+            # The name of the town, but the position of its places.
+            town.lat, town.lon = spot.lat, spot.lon
+            towns.append(town)
+        elsewhere = geography.distances_m(spot.lat, spot.lon, lats, lons) > geography.MAX_RADIUS_M
+        lats, lons = lats[elsewhere], lons[elsewhere]
+    return towns

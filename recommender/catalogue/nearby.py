@@ -7,10 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from recommender.catalogue import geography, hours
+from recommender.catalogue.builtin import CATEGORY
 from recommender.catalogue.cells import Stock, area_of, stock_around
 from recommender.catalogue.listings import SOON, Sighting, Spot, closes_in, timetable_of, unpack
 from recommender.catalogue.schema import Version, load_schema
-from recommender.engine.columns import Column, Numbers
+from recommender.engine.columns import Column, Numbers, Words
 from recommender.engine.features import CLOSES_IN, DISTANCE
 from recommender.engine.preferences import Preference
 from recommender.engine.table import Table
@@ -21,7 +22,8 @@ NARROWEST_M = 2000
 # Appeal before anything is said: it halves with the first 2.5 minutes on foot, and is a tenth at 12.
 EASY_WALK = 8
 FALL_OFF = 2.5
-UNKNOWN_HOURS = 0.25
+# Unknown hours count for this times the chance of being open, which is a half when nothing tells.
+UNKNOWN_HOURS = 0.5
 CLOSING_SOON = 0.2
 # How many of the nearest closed places are asked when they next open.
 ASKED_TO_OPEN = 200
@@ -78,6 +80,7 @@ def find_nearby(search: Search, version: Version, *, closed_too: bool = False) -
     walks = geography.walking_minutes(np.minimum(distances, search.radius_m))
     arrivals = search.minute + walks
     states, closes = area.judge_hours(arrivals)
+    doubt = UNKNOWN_HOURS * _chance_of_being_open(area.columns.get(CATEGORY), states)
     rows = np.flatnonzero((distances <= search.radius_m) & (closed_too | (states != hours.CLOSED)))
     distances, walks, states, closes = distances[rows], walks[rows], states[rows], closes[rows]
 
@@ -88,9 +91,21 @@ def find_nearby(search: Search, version: Version, *, closed_too: bool = False) -
     }
     confirmed = states == hours.OPEN
     appeal = area.prominence[rows] * (1 + walks / EASY_WALK) ** -FALL_OFF
-    appeal *= np.where(confirmed, np.where(closes - arrivals[rows] < SOON, CLOSING_SOON, 1), UNKNOWN_HOURS)
+    appeal *= np.where(confirmed, np.where(closes - arrivals[rows] < SOON, CLOSING_SOON, 1), doubt[rows])
     table = Table(area.ids[rows], columns, appeal, confirmed)
     return Nearby(search, table, area.records[rows], distances, states, closes)
+
+
+def _chance_of_being_open(category: Column | None, states: NDArray[np.int8]) -> NDArray[np.float64]:
+    """Going by others of its category around: at night, a museum with no hours is as shut as those with."""
+    chances = np.full(len(states), 0.5)
+    if isinstance(category, Words):
+        known, open_now = (
+            category.has.totals(states != hours.UNKNOWN),
+            category.has.totals(states == hours.OPEN),
+        )
+        np.minimum.at(chances, category.has.rows, ((open_now + 0.25) / (known + 0.5))[category.has.codes])
+    return chances
 
 
 def next_openings(search: Search, musts: Sequence[Preference], version: Version) -> list[int]:

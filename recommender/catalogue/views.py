@@ -50,7 +50,8 @@ def where(request: HttpRequest, situation: Situation) -> HttpResponse:
     if "use" in request.GET and choices:
         values = [choice["value"] for choice in choices]
         # A pick that is not among the choices was made for text that has since been changed.
-        pick = request.GET.get("pick") if len(values) > 1 else values[0]
+        certain = len(choices) == 1 and "partly" not in choices[0]
+        pick = values[0] if certain else request.GET.get("pick")
         if pick in values and (picked := SituationForm(QueryDict(pick))).is_valid():
             return see_other(f"{reverse('start')}?{replace(picked.situation(), time=situation.time).query}")
     elif not error and not choices:
@@ -83,7 +84,10 @@ def _choices(text: str, situation: Situation, habits: Habits) -> tuple[list[dict
         return [{"name": text, "about": _("Latitude and longitude"), "value": form.situation().query}], ""
     if text:
         points = landmarks.find_starting_points(text, sample=situation.sample)
-        return [starting_point(point, habits) for point in points], ""
+        partly = [{} if landmarks.is_called(point, text) else {"partly": "1"} for point in points]
+        return [
+            starting_point(point, habits) | doubt for point, doubt in zip(points, partly, strict=True)
+        ], ""
     if situation.spot:
         here = replace(situation, time=None).query
         return [{"name": situation.label or _("Where you are"), "about": _("As before"), "value": here}], ""

@@ -30,6 +30,7 @@ def card(seen: Sighting, wording: PlaceWording) -> dict[str, Any]:
         "language": language,
         "amount": amount,
         "unit": unit,
+        "far": len(amount) > 2,
         "summary": wording.summary(seen.place),
         "hours": line.text,
         "tone": line.tone,

@@ -158,7 +158,7 @@ def test_without_script_it_works_from_a_typed_position(street, open_phone):
     page.goto("/")
     expect(page.get_by_text("Finding you")).to_be_hidden()
     page.get_by_role("link", name="Type a place").click()
-    page.get_by_label("Place", exact=True).fill("old sq")
+    page.get_by_label("Place", exact=True).fill("old square")
     page.get_by_label("Day and time").fill("2027-05-14T13:00")
     phone.button("Use this place and time").click()
     phone.button("Eat").click()

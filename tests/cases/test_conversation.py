@@ -312,3 +312,12 @@ def test_endless_conversation_is_refused(api, monkeypatch):
     api.move("more")
 
     assert api.try_move("more").json() == {"cycle": ["A search can take at most 2 steps. Start a new one."]}
+
+
+def test_place_with_no_hours_sinks_while_others_of_its_category_are_shut(api):
+    add_place("Known museum", 1500, kinds=["see"], hours="10:00-18:00", category=["museum"])
+    add_place("Museum", 100, kinds=["see"], hours="", category=["museum"])
+    add_place("Statue", 300, kinds=["see"], hours="", category=["artwork"])
+
+    assert api.start(kind="see", k=1, at="2027-05-13T12:00")["places"][0]["name"] == "Museum"
+    assert api.start(kind="see", k=1, at="2027-05-13T03:30")["places"][0]["name"] == "Statue"

@@ -43,7 +43,7 @@ def test_position_is_found_as_people_type_it(two_towns, typed, first):
     assert find_starting_points(typed)[0].lat == first
 
 
-@pytest.mark.parametrize("typed", ["nowhere", "%", "12"])
+@pytest.mark.parametrize("typed", ["nowhere", "%", "12", "Alt Berlin"])
 def test_unknown_name_finds_nothing(two_towns, typed):
     assert find_starting_points(typed) == []
 
@@ -68,8 +68,22 @@ def test_one_match_is_used_at_once_and_several_are_asked_about(two_towns, client
     assert "Station, Neuheim" in several.text
 
 
+def test_one_match_that_only_begins_as_typed_is_shown_before_it_is_used(two_towns, client):
+    assert "Hotel Krone" in client.get("/where/", {"use": 1, "q": "hotel"}).text
+
+
+def test_far_from_every_place_the_start_page_names_each_region_once(two_towns, client):
+    add_place("Second inn", spot=Spot(50.1, 8.0))
+    add_place("Northern inn", spot=Spot(51.0, 8.0))
+
+    page = client.get("/", {"lat": 10, "lon": 10}).text
+
+    assert (page.count(">Altheim<"), page.count(">Neuheim<")) == (1, 1)
+
+
 def test_coordinates_can_be_typed_and_are_checked(db, client):
     assert "lat=60.17&lon=-24.9" in client.get("/where/", {"use": 1, "q": "60.17, -24.9"}).url
+    assert "lat=-33.9&lon=18.4" in client.get("/where/", {"use": 1, "q": "33,9° S, 18,4° E"}).url
     assert "Latitude: Ensure" in client.get("/where/", {"use": 1, "q": "160.17, 24.9"}).text
 
 

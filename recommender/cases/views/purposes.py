@@ -10,6 +10,7 @@ from django.views.decorators.http import require_http_methods
 
 from ontology import reading
 from ontology.text.graph import ActionEntry, Graph
+from ontology.text.leads import leads
 from recommender.cases.purposes import Purpose, title_of
 from recommender.cases.views.forms import PurposeForm
 from recommender.cases.views.start import open_case
@@ -77,7 +78,11 @@ def _broadest(graph: Graph) -> list[ActionEntry]:
         a for a in graph.actions.values() if (a.achieved_by or a.links or a.targets) and graph.usable(a)
     ]
     ways = {way for action in leading for way in action.achieved_by}
-    return sorted((action for action in leading if action.id not in ways), key=lambda action: action.id)
+    # Whole hierarchies come before single actions, and those with places before those with links alone.
+    return sorted(
+        (action for action in leading if action.id not in ways),
+        key=lambda a: (not a.achieved_by, not leads(graph, a.task, a.concept).targets, a.id),
+    )
 
 
 def _rows(graph: Graph, actions: Iterable[ActionEntry], situation: Situation) -> list[dict[str, Any]]:
