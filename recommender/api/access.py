@@ -12,16 +12,24 @@ from rest_framework.request import Request
 from recommender.travellers.models import Traveller, traveller_with
 
 
+def bearer_token(request: Request) -> str | None:
+    scheme, _space, token = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else None
+
+
+def unknown_token() -> AuthenticationFailed:
+    return AuthenticationFailed(_("That token is not known. Get one from POST /api/v1/travellers/."))
+
+
 class BearerToken(BaseAuthentication):
     """Leaves the Traveller in `request.auth`; `request.user` is for logins, and stays None."""
 
     def authenticate(self, request: Request) -> tuple[None, Traveller] | None:
-        scheme, _space, token = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
-        if scheme.lower() != "bearer":
+        if (token := bearer_token(request)) is None:
             return None
-        if traveller := traveller_with(token.strip()):
+        if traveller := traveller_with(token):
             return None, traveller
-        raise AuthenticationFailed(_("That token is not known. Get one from POST /api/v1/travellers/."))
+        raise unknown_token()
 
     def authenticate_header(self, request: Request) -> str:
         return "Bearer"

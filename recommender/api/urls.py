@@ -2,7 +2,7 @@ from django.urls import path
 from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 
-from recommender.api import reading, views
+from recommender.api import reading, views, you
 
 app_name = "api"
 
@@ -21,6 +21,12 @@ urlpatterns = [
     path("purposes/", reading.Purposes.as_view()),
     path("classify/", reading.Classify.as_view()),
     path("travellers/", views.Travellers.as_view()),
+    path("you/", you.You.as_view()),
+    path("you/needs/", you.Needs.as_view()),
+    path("you/export/", you.Export.as_view()),
+    path("you/links/", you.Links.as_view()),
+    path("you/join/", you.Join.as_view()),
+    path("you/token/", you.Token.as_view()),
     path("schema/", SpectacularJSONAPIView.as_view(), name="schema"),
     path("docs/", docs, name="docs"),
     path("", RedirectView.as_view(pattern_name="api:docs")),

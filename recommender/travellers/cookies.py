@@ -17,13 +17,23 @@ def token_hash_of(request: HttpRequest) -> str:
     return hash_token(request.COOKIES.get(COOKIE, ""))
 
 
+def traveller_of(request: HttpRequest) -> Traveller | None:
+    token = request.COOKIES.get(COOKIE)
+    return traveller_with(token) if token else None
+
+
 def as_traveller(request: HttpRequest, respond: Callable[[Traveller], HttpResponse]) -> HttpResponse:
     """Respond as the visitor's traveller, making one if need be, and renew the cookie."""
-    token = request.COOKIES.get(COOKIE, "")
-    traveller = traveller_with(token) if token else None
-    if traveller is None:
-        traveller, token = create_traveller()
-    response = respond(traveller)
+    return with_token(request, lambda traveller, _token: respond(traveller))
+
+
+def with_token(request: HttpRequest, respond: Callable[[Traveller, str], HttpResponse]) -> HttpResponse:
+    known = traveller_of(request)
+    traveller, token = (known, request.COOKIES[COOKIE]) if known else create_traveller()
+    return keep_token(respond(traveller, token), token)
+
+
+def keep_token(response: HttpResponse, token: str) -> HttpResponse:
     response.set_cookie(
         COOKIE, token, LIFETIME_S, httponly=True, samesite="Lax", secure=settings.SESSION_COOKIE_SECURE
     )

@@ -1,0 +1,34 @@
+"""Making one traveller of two, when a device that is linked has a past of its own."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.db.models import Exists, OuterRef
+
+from recommender.accounts.holdings import keys_to
+from recommender.accounts.needs import held_by
+from recommender.travellers.models import Traveller
+
+
+def merge(joining: Traveller, into: Traveller) -> None:
+    """Hand over every row, and the needs. Where there can be only one of something, `into` keeps its own.
+
+    The caller holds both travellers' locks.
+    """
+    for key in keys_to(Traveller):
+        theirs, ours = (key.model._base_manager.filter(**{key.name: one}) for one in (joining, into))
+        for names in _unique_with(key):
+            theirs = theirs.exclude(Exists(ours.filter(**{name: OuterRef(name) for name in names})))
+        theirs.update(**{key.name: into})
+    into.needs = [list(need) for need in sorted({*held_by(into), *held_by(joining)})]
+    into.save(update_fields=["needs"])
+    joining.delete()
+
+
+def _unique_with(key: Any) -> Iterator[set[str]]:
+    """The other fields of each uniqueness rule that a key is part of."""
+    options = key.model._meta
+    rules = [*options.unique_together, *(rule.fields for rule in options.total_unique_constraints)]
+    for names in [*rules, *[[key.name]] * key.unique]:
+        if key.name in names:
+            yield set(names) - {key.name}

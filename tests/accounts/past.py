@@ -1,0 +1,51 @@
+"""Travellers with something in every table."""
+
+from datetime import date
+
+from django.test import Client
+
+from recommender.accounts import devices
+from recommender.accounts.holdings import holdings
+from recommender.cases import conversation, starting
+from recommender.plans.models import BagItem, Trip
+from recommender.travellers.cookies import COOKIE
+from recommender.travellers.models import create_traveller
+from tests.town import HERE
+
+
+def with_a_past(destination="Helsinki", needs=()):
+    """A traveller and their token. Give each new table of travellers' data a row here."""
+    traveller, token = create_traveller()
+    day = date(2027, 5, 13)
+    trip = Trip.objects.create(
+        traveller=traveller,
+        destination=destination,
+        lat=HERE.lat,
+        lon=HERE.lon,
+        starts=day,
+        ends=day,
+        budget=2,
+    )
+    first = starting.start(traveller, spot=HERE, kind="eat", label=destination)
+    place = first.conversation.turns[0].shown[0]
+    second = conversation.criticise(first.conversation, conversation.Answering(1), place=place, op="like")
+    conversation.select(second.conversation, None, place=place)
+    BagItem.objects.create(trip=trip, place_id=place, rating=4, remark=f"Window seat in {destination}")
+    devices.invite(token)
+    traveller.needs = list(needs)
+    traveller.save(update_fields=["needs"])
+    return traveller, token
+
+
+def browser_of(token):
+    client = Client()
+    client.cookies[COOKIE] = token
+    return client
+
+
+def rows_of(traveller):
+    return {holding.model.__name__: holding.rows(traveller.pk).count() for holding in holdings()}
+
+
+def all_rows():
+    return {holding.model.__name__: holding.model.objects.count() for holding in holdings()}
