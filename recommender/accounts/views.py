@@ -1,6 +1,7 @@
 """Screen 8, and the pages that it leads to."""
 
 import secrets
+from itertools import groupby
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -23,7 +24,7 @@ from recommender.travellers import cookies
 from recommender.travellers.models import Traveller
 
 DONE = {
-    "joined": gettext_lazy("This device is linked. Your trips, notes and needs are here."),
+    "joined": gettext_lazy("This device is linked."),
     "alone": gettext_lazy("Every other device is signed out."),
     "erased": gettext_lazy("Everything about you has been deleted."),
     "nothing": gettext_lazy("Nothing is kept about you yet."),
@@ -138,13 +139,15 @@ def _counts(traveller: Traveller | None) -> dict[str, int] | None:
 
 def _need_groups(request: HttpRequest, traveller: Traveller | None) -> list[dict[str, Any]]:
     wording = PlaceWording(load_schema(current_version().schema), habits_of(request))
-    held, groups = needs.held_by(traveller), {}
-    for need in needs.on_offer(traveller):
-        label = _(wording.schema.features[need.feature].label)
-        group: dict[str, Any] = groups.setdefault(
-            need.feature, {"name": need.feature, "label": label, "words": []}
-        )
-        group["words"].append(
-            {"key": ":".join(need), "label": sentence(wording.word(*need)), "on": need in held}
-        )
-    return list(groups.values())
+    held = needs.held_by(traveller)
+    return [
+        {
+            "name": feature,
+            "label": _(wording.schema.features[feature].label),
+            "words": [
+                {"key": ":".join(need), "label": sentence(wording.word(*need)), "on": need in held}
+                for need in group
+            ],
+        }
+        for feature, group in groupby(needs.on_offer(traveller), lambda need: need.feature)
+    ]
