@@ -16,7 +16,10 @@
     const tr = table.tBodies[0].insertRow();
     const th = Object.assign(document.createElement("th"), { scope: "row", textContent: task.label });
     tr.append(th);
-    const cells = segments.map((segment, c) => ({ r, c, td: tr.insertCell(), verdict: task.verdicts[c] }));
+    const cells = segments.map((segment, c) => {
+      const letter = task.verdicts[c];
+      return { r, c, td: tr.insertCell(), verdict: letter.toLowerCase(), byModel: "YN".includes(letter), mine: 0 };
+    });
     return { tr, th, cells, left: Object.assign(tr.insertCell(), { className: "left" }) };
   });
   const all = rows.flatMap((row) => row.cells);
@@ -24,6 +27,7 @@
   const ids = (cell) => ({ task: tasks[cell.r].id, segment: segments[cell.c].id });
   const cellOf = ({ task, segment }) => byIds.get(`${task}-${segment}`);
   const names = (cell) => ({ task: tasks[cell.r].label, segment: segments[cell.c].label });
+  const unchecked = (cell) => cell.byModel && !cell.mine;
   const shown = () => rows.filter((row) => !row.tr.hidden);
   const queue = [];
   const done = [];
@@ -34,9 +38,9 @@
 
   function paint(cell, verdict = cell.verdict) {
     cell.verdict = verdict;
-    cell.td.className = verdict + (cell.waiting ? " waiting" : "") + (cell.clash ? " clash" : "");
+    cell.td.className = [verdict, cell.waiting && "waiting", cell.clash && "clash", unchecked(cell) && "drafted"].filter(Boolean).join(" ");
     cell.td.textContent = MARKS[verdict];
-    cell.td.ariaLabel = text[verdict];
+    cell.td.ariaLabel = unchecked(cell) ? `${text[verdict]}, ${text.byModel}` : text[verdict];
   }
 
   function count() {
@@ -98,7 +102,7 @@
     let cells = { cell: [here], row: rows[here.r].cells, column: shown().map((row) => row.cells[here.c]) }[scope];
     if (scope !== "cell" && verdict !== "u" && !$("overwrite").checked) cells = cells.filter((cell) => cell.verdict === "u");
     // Agreeing with one cell is a judgement too: it puts an expert's name to what a model wrote.
-    if (scope !== "cell" || verdict === "u") cells = cells.filter((cell) => cell.verdict !== verdict);
+    if (scope !== "cell" || verdict === "u") cells = cells.filter((cell) => cell.verdict !== verdict || unchecked(cell));
     if (cells.length) {
       const job = { verdict, from: here, cells, was: cells.map((cell) => cell.verdict) };
       done.push(job);
@@ -121,6 +125,7 @@
     job.key = [...crypto.getRandomValues(new Uint32Array(3))].map((n) => n.toString(36)).join("");
     job.cells.forEach((cell, i) => {
       cell.waiting = (cell.waiting || 0) + 1;
+      cell.mine += job.undo ? -1 : 1;
       cell.clash = false;
       paint(cell, verdicts[i]);
     });
@@ -228,7 +233,7 @@
     r: () => setScope("row"),
     c: () => setScope("column"),
     escape: () => setScope("cell"),
-    j: () => next((cell) => cell.verdict === "u", true) || ($("saved").textContent = text.allJudged),
+    j: () => next((cell) => cell.verdict === "u", true) || next(unchecked, true) || ($("saved").textContent = text.allJudged),
     z: undo,
     "/": () => $("find").select(),
   };

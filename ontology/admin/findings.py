@@ -51,7 +51,7 @@ def duplicate_labels() -> tuple[int, list[tuple[Label, list[Term]]]]:
 
 def dead_ends() -> tuple[int, list[Action]]:
     """Leaves of the hierarchy, and narrower actions, that give a traveller neither places nor links."""
-    ways = AchievedBy.objects.filter(parent=OuterRef("pk"), child__in=Action.objects.sensible())
+    ways = Action.objects.sensible().filter(achieves=OuterRef("pk"))
     offered = Q(pk__in=AchievedBy.objects.values("child")) | Q(concept__segment=None)
     leaves = Action.objects.sensible().filter(offered, ~Exists(ways)).values_list("pk", "task", "concept")
     with reading.reader() as reader:

@@ -16,7 +16,7 @@ from ontology.editing.judging import Cell, actions_at, judge, verdict_of, who_ju
 from ontology.editing.models import Edit
 from ontology.editing.reverting import revert
 from ontology.models import Action, Concept, Label, Segment, Task
-from ontology.records import Judgement, OntologyError
+from ontology.records import Judgement, OntologyError, Origin
 from ontology.revisions import editing
 
 # The script names a verdict by its key, and a segment by its root concept.
@@ -28,8 +28,10 @@ def page(request: HttpRequest) -> HttpResponse:
     segments = dict(Segment.objects.filter(root__retired=False).values_list("root", "root__name"))
     tasks = sorted(Task.objects.live().values_list("pk", "name"), key=lambda task: task[1].casefold())
     actions = Action.objects.filter(concept__in=segments, retired=False)
+    # A capital marks what a model wrote and no expert has checked.
     judged = {
-        (t, c): LETTERS[verdict] for t, c, verdict in actions.values_list("task", "concept", "judgement")
+        (task, root): LETTERS[verdict].upper() if origin == Origin.MODEL else LETTERS[verdict]
+        for task, root, verdict, origin in actions.values_list("task", "concept", "judgement", "origin")
     }
     names = defaultdict(list)
     for task, text in Label.objects.filter(term__in=Task.objects.values("pk")).values_list("term", "text"):
@@ -52,11 +54,12 @@ def page(request: HttpRequest) -> HttpResponse:
             "y": _("Makes sense"),
             "n": _("Doesn’t"),
             "u": _("Unjudged"),
+            "byModel": _("model-written"),
             "question": _("Does “{task}” + “{segment}” make sense?"),
             "judged": _("{judged} of {total} judged"),
             "saving": _("Saving…"),
             "failed": _("Not saved yet: {count}. Keep this page open; it is trying again."),
-            "nothing": _("Nothing to change there."),
+            "nothing": _("Nothing to change there. To overwrite judged cells, tick “Judged cells too”."),
             "noUndo": _("Nothing more to undo here. Older changes are in History."),
             "allJudged": _("Everything shown is judged."),
         },

@@ -6,6 +6,7 @@ from typing import Any
 
 from django.db import IntegrityError, transaction
 from django.db.models import ForeignKey
+from django.db.models.deletion import get_candidate_relations_to_delete
 from django.utils.translation import gettext as _
 
 from ontology.editing.journal import TABLES, Journal, Stale, row_of, table_of
@@ -39,6 +40,7 @@ def revert(journal: Journal, edit: Edit) -> None:
         subjects = edit.rows.values("subject")
         raise _refusal(edit, subject__in=subjects) from None
     _refuse_loose_ends(edit, by_table)
+    _refuse_removing_what_is_used(by_table)
     _refuse_loops(by_table)
     journal.edit.reverts = edit
     journal.say(_("Reverted: %(summary)s"), summary=edit.summary)
@@ -96,6 +98,16 @@ def _refuse_loose_ends(edit: Edit, by_table: dict[str, list[EditedRow]]) -> None
     shorter = {row.after["term_id"] for row in by_table["label"] if row.before is None}
     if bare := TABLES["term"].objects.filter(pk__in=shorter, labels=None).first():
         raise _refusal(edit, table="label", subject=f"terms:{bare.pk}")
+
+
+def _refuse_removing_what_is_used(by_table: dict[str, list[EditedRow]]) -> None:
+    """Other apps may refer to a segment or a concept too."""
+    for table, model in TABLES.items():
+        removed = [row.row_id for row in by_table[table] if row.before is None]
+        for relation in get_candidate_relations_to_delete(model._meta):
+            users: Any = relation.related_model
+            if users._base_manager.filter(**{f"{relation.remote_field.name}__in": removed}).exists():
+                raise OntologyError(_("Not reverted: what it added is in use. Retire that instead."))
 
 
 def _refuse_loops(by_table: dict[str, list[EditedRow]]) -> None:

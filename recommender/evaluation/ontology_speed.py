@@ -64,7 +64,7 @@ def time_requests(repeats: int) -> dict[str, float]:
     timed(FIRST, match, {"text": PURPOSES[0]})
     shown = expert.get(f"{BENCH}").content.decode().partition('id="grid-data"')[2].partition(">")[2]
     row = next(row for row in json.loads(shown.partition("</script>")[0])["tasks"] if row["id"] == task)
-    verdicts = dict(zip(roots, row["verdicts"], strict=True))
+    verdicts = dict(zip(roots, row["verdicts"].lower(), strict=True))
     for n in range(repeats):
         root, concept, purpose = (
             roots[n % len(roots)],

@@ -2,9 +2,9 @@ import pytest
 from playwright.sync_api import expect
 
 from ontology.editing.models import Edit
-from ontology.models import Segment
+from ontology.models import Action, Segment
 from tests.browser.phone import Phone
-from tests.ontology.admin.expert import ROOT, Expert, install_menu, page_of, verdicts
+from tests.ontology.admin.expert import ROOT, Expert, install_menu, page_of, pk, step, verdicts
 from tests.ontology.admin.test_files import PHO
 from tests.ontology.kitchen import parents_of
 
@@ -70,6 +70,21 @@ def test_a_column_spares_judged_cells_and_is_undone_in_one_step(desk):
 
     assert marks(page) == "····✓·"
     assert verdicts() == START
+
+
+def test_with_everything_judged_j_leads_to_what_only_a_model_has_judged(desk):
+    cells = [(task, segment, "u") for task in ("buy", "cook") for segment in ("Dish", "Drink")]
+    Expert("ben").judge(step("n", *cells, ("eat", "Drink", "u")))
+    Action.objects.filter(pk=pk("eat + Dish")).update(origin="model-written")
+    page = desk().page
+
+    keys(page, "j")
+    expect(page.get_by_label("Makes sense, model-written")).to_be_focused()
+    keys(page, "y")
+
+    assert marks(page) == "✕✕✕✕✓✕"
+    expect(page.get_by_label("model-written")).to_have_count(0)
+    assert Action.objects.get(judged_by="ana").origin == "expert"
 
 
 def test_a_row_is_found_by_synonym_and_judged_by_touch(desk):

@@ -44,7 +44,8 @@ def install_menu():
         ],
         words=[WordRecord("dish", "spoon", support=4, origin="questionnaire"), WordRecord("drink", "cup")],
     )
-    store.merge(menu, replace=True)
+    store.clear()
+    store.merge(menu)
 
 
 def pk(name):
