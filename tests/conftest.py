@@ -32,6 +32,12 @@ def shared_places():
     return folder
 
 
+@pytest.fixture(scope="session")
+def shared_content(shared_places):
+    """The folder of real articles, requests and vocabularies."""
+    return shared_places.with_name("content")
+
+
 @pytest.fixture(autouse=True)
 def _fresh_worker():
     """Revisions and ids start again with each test's database, so what a worker remembers must too."""

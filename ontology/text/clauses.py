@@ -14,11 +14,20 @@ class Tie(IntEnum):
     """How closely a thing is tied to what the writer wants; the closest wins."""
 
     VERB_ALONE = 1
-    LIGHT = 2
-    INDIRECT = 3
-    ACTIVITY = 4
-    STATED = 5
-    DIRECT = 6
+    PERSON = 2
+    GENERIC = 3
+    BROAD = 4
+    INDIRECT = 5
+    ACTIVITY = 6
+    STATED = 7
+    DIRECT = 8
+
+
+_WEIGHTS = {
+    **dict.fromkeys(grammar.GENERIC_NOUNS, Tie.GENERIC),
+    **dict.fromkeys(grammar.PEOPLE, Tie.PERSON),
+    **dict.fromkeys(grammar.BROAD_NOUNS, Tie.BROAD),
+}
 
 
 @dataclass
@@ -39,6 +48,8 @@ class _Scope:
     closed: bool = False
     link: str = ""
     has_object: bool = False
+    # The verb taken as its own object, as "swim" for swimming.
+    activity: Pairing | None = None
     pairings: list[Pairing] = field(default_factory=list)
 
 
@@ -65,11 +76,17 @@ class Clause:
         if at >= len(self.tokens):
             return None
         words = [*self.nouns[:at], self.tokens[at].verb, *self.nouns[at + 1 :]]
-        return next(self.graph.verbs.starting_at(words, at), None)
+        found = list(self.graph.verbs.starting_at(words, at))
+        # In "get on the guest list" the task "get on" makes no sense, so "get" is kept in reserve.
+        return found[0]._replace(ids=tuple(pk for one in found for pk in sorted(one.ids))) if found else None
+
+    def _is_past(self, at: int) -> bool:
+        token = self.tokens[at]
+        return token.text != token.verb and token.text.isascii() and not token.text.endswith(("ing", "s"))
 
     def _may_be_verb(self, at: int) -> bool:
         token, before = self.tokens[at], self._text(at - 1)
-        if token.text != token.verb and not token.text.endswith(("ing", "s")):
+        if self._is_past(at):
             # "I booked a room", but "grilled fish".
             return before in grammar.SUBJECTS or self._text(at + 1) in grammar.DETERMINERS
         return not at or before in grammar.BEFORE_VERB or before.endswith("ly") or token.text == "how"
@@ -89,6 +106,9 @@ class Clause:
         """Take in the phrase that starts here, and say where the next one starts."""
         thing = self._thing(at)
         task = self._task(at) if self._may_be_verb(at) and not self._is_helper(at) else None
+        if task and thing and not at and self._task(thing.end) and thing.end + 1 == len(self.tokens):
+            # "Phone repair" ends in its verb, unless that is a thing too, as in "book train".
+            task = task if self._thing(thing.end) else None
         if task and (not thing or thing.end <= task.end):
             return self._read_verb(task, thing if thing and thing.end == task.end else None)
         if thing and not (thing.end == at + 1 and self.tokens[at].verb in grammar.WISHES and at):
@@ -103,54 +123,81 @@ class Clause:
         return token.verb == "have" and after in ("to", "been")
 
     def _read_verb(self, task: Mention, same_as: Mention | None) -> int:
-        before = self.scopes[-1]
-        follows_thing = before.pairings and before.pairings[-1].things[0].end == task.start - 1
-        if follows_thing and self._text(task.start - 1) == "to" and before.pairings[-1].tie >= Tie.STATED:
+        before, after = self.scopes[-1], self._text(task.end)
+        last = before.pairings[-1] if before.pairings else None
+        if last and last.tie >= Tie.STATED and self.nouns[last.things[0].end : task.start] == ["to"]:
             # "A book to read": the later verb says more than the earlier one.
-            before.pairings.insert(-1, Pairing(Tie.DIRECT, task, before.pairings[-1].things))
-        scope = self._open(verb=task)
-        doing = self.graph.doings.get(self.tokens[task.start].verb)
-        activity = Mention(task.start, task.end, doing) if doing else None
-        if activity and (self._surely_verb(task.start) or not same_as):
-            scope.pairings.append(Pairing(Tie.ACTIVITY, task, [activity]))
-        elif same_as:
-            # "Book a hotel" or "book about cars": a direct object will outrank this reading.
-            noun = not self._surely_verb(task.start)
-            tie = Tie.LIGHT if self._is_light(same_as) else Tie.ACTIVITY
-            if noun or task.end == len(self.tokens) or self._text(task.end) not in grammar.DETERMINERS:
-                scope.pairings.append(Pairing(tie, before.verb if noun else task, [same_as]))
+            before.pairings.insert(-1, Pairing(Tie.DIRECT, task, last.things))
+        aside = before.link in grammar.SETTINGS and self._text(task.start - 1) != "to"
+        scope = self._open(verb=task, closed=aside)
+        sure = self._surely_verb(task.start)
+        about = self._text(task.end - 1) == "about"
+        doing = () if about else self.graph.doings.get(self.tokens[task.start].verb)
+        if doing and (sure or not same_as):
+            # "Swim" stands for swimming, but "learn to swim" is not about learning.
+            leads_on = after == "how" or (after == "to" and self._task(task.end + 1))
+            scope.activity = Pairing(
+                Tie.VERB_ALONE if leads_on else Tie.ACTIVITY, task, [task._replace(ids=doing)]
+            )
+        elif same_as and not sure:
+            # "Book about cars" has a noun, and "book seats" has not.
+            whole = not after or after in grammar.PREPOSITIONS or after in grammar.SETTINGS
+            tie = min(self._weight(same_as), Tie.ACTIVITY if whole else Tie.VERB_ALONE)
+            scope.pairings.append(Pairing(tie, before.verb, [same_as]))
+        elif same_as and after not in grammar.DETERMINERS:
+            scope.activity = Pairing(min(self._weight(same_as), Tie.ACTIVITY), task, [same_as])
         return task.end
 
-    def _is_light(self, thing: Mention) -> bool:
-        return thing.end == thing.start + 1 and self.nouns[thing.start] in grammar.LIGHT_NOUNS
+    def _weight(self, thing: Mention) -> Tie:
+        """The closest tie that this word can have."""
+        return _WEIGHTS.get(" ".join(self.nouns[thing.start : thing.end]), Tie.DIRECT)
+
+    def _rank_in_compound(self, thing: Mention) -> tuple[Tie, bool]:
+        return self._weight(thing), " ".join(
+            self.nouns[thing.start : thing.end]
+        ) not in grammar.SHIFTING_NOUNS
 
     def _read_things(self, first: Mention) -> int:
-        run = [first]
+        scope, run = self.scopes[-1], [first]
         while following := self._thing(run[-1].end):
             run.append(following)
-        scope, end = self.scopes[-1], run[-1].end
-        things = sorted(reversed(run), key=self._is_light)
-        if tie := self._tie(scope, things[0]):
-            if not scope.verb and (trailing := self._task(end)):
-                # "Phone repair".
-                scope.pairings.append(Pairing(tie, trailing, things))
-            scope.pairings.append(Pairing(tie, scope.verb, things))
-            scope.has_object |= tie >= Tie.STATED
+        end = run[-1].end
+        scope.asked |= self._text(first.start) in grammar.QUESTIONS
+        verbal = self._text(end - 1).endswith("ing") or self._text(end) in ("my", "our", "the")
+        if len(run) > 1 and scope.asked and verbal and self.tokens[run[-1].start].is_verb:
+            # "Are the trams running?" and "which foundation matches my skin".
+            run.pop()
+        things = sorted(run, key=self._rank_in_compound)[::-1]
+        if not (tie := self._tie(scope, things[0])):
+            return end
+        if not scope.verb and (trailing := self._task(end)):
+            # "Phone repair".
+            scope.pairings.append(Pairing(tie, trailing, things))
+        scope.pairings.append(Pairing(tie, scope.verb, things))
+        if scope.verb and self._is_past(scope.verb.start):
+            # "I lost my passport" tells what happened, and leaves the task unsaid.
+            scope.pairings.append(Pairing(tie, None, things))
+        if scope.activity and (
+            not scope.link or (scope.link not in grammar.CIRCUMSTANCES and tie > Tie.GENERIC)
+        ):
+            scope.activity.tie = Tie.VERB_ALONE
+        scope.has_object |= tie >= Tie.STATED
         return end
 
     def _tie(self, scope: _Scope, thing: Mention) -> Tie | None:
         purposeful = scope.verb or scope.wished or scope.asked
         if scope.closed or scope.link in grammar.SETTINGS:
             return None
-        if scope.link in grammar.WHEREABOUTS and (
-            not purposeful or self.words(thing) in grammar.EVERYDAY_SETTINGS
-        ):
+        if scope.link in grammar.WHEREABOUTS and not purposeful:
             return None
-        if self._is_light(thing):
-            return Tie.LIGHT
+        if scope.link not in ("", "for", "about") and self.words(thing) in grammar.EVERYDAY_SETTINGS:
+            return None
+        if thing.end == thing.start + 1 and self._is_past(thing.start) and not (scope.link or scope.verb):
+            # "My wallet was stolen" is about the theft.
+            return Tie.DIRECT
         if scope.link or scope.has_object:
-            return Tie.INDIRECT
-        return Tie.DIRECT if purposeful else Tie.STATED
+            return min(self._weight(thing), Tie.INDIRECT)
+        return min(self._weight(thing), Tie.DIRECT if purposeful else Tie.STATED)
 
     def _read_small_word(self, at: int) -> None:
         token, scope = self.tokens[at], self.scopes[-1]
@@ -158,6 +205,8 @@ class Clause:
         if token.verb in grammar.WISHES and before not in grammar.DETERMINERS:
             if not (token.text == "like" and scope.has_object):
                 self._open(wished=True)
+        elif token.text == "after" and before in ("i", "we", "am", "are"):
+            self._open(wished=True)
         elif token.text in grammar.QUESTIONS or (not at and token.verb in grammar.HELPERS):
             if not scope.has_object and not scope.verb:
                 self._open(asked=True)
@@ -170,7 +219,7 @@ class Clause:
                 goal = token.text == "to" and scope.verb and scope.verb.end == at and not scope.pairings
                 scope.link = "" if goal else token.text
         elif token.noun in grammar.EMPTY_OBJECTS and not (scope.asked or scope.link or scope.has_object):
-            scope.closed |= bool(scope.verb) or token.text == "nothing"
+            scope.closed |= bool(scope.verb and after not in ("of", "for")) or token.text == "nothing"
         elif self._is_unknown_verb(at):
             self.unknown_verbs.append(token.verb)
             self._open(closed=True)
@@ -188,10 +237,15 @@ class Clause:
             return self.scopes[-1].wished and not self.scopes[-1].pairings
         return not at and self._text(1) in grammar.DETERMINERS and token.part is not Part.PROPER_NOUN
 
+    def _may_stand_alone(self, verb: Mention) -> bool:
+        return not self._is_past(verb.start) and self._text(verb.end) != "me"
+
     def pairings(self) -> Iterator[Pairing]:
         for scope in self.scopes:
             if scope.closed and not scope.has_object:
                 continue
             yield from scope.pairings
-            if scope.verb and not scope.has_object:
+            if scope.activity:
+                yield scope.activity
+            if scope.verb and not scope.has_object and self._may_stand_alone(scope.verb):
                 yield Pairing(Tie.VERB_ALONE, scope.verb, [])

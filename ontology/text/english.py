@@ -4,6 +4,7 @@ import gzip
 import re
 from functools import cache
 from importlib.resources import files
+from io import BytesIO
 
 from ontology.text.words import Part, Token, plain, word_set
 
@@ -28,6 +29,11 @@ _IRREGULAR = {"am": "be", "is": "be", "are": "be", "was": "be", "were": "be", "b
 _IRREGULAR |= {"does": "do", "did": "do", "has": "have", "had": "have"}
 # In the dictionary these are first of all nouns: a saw, the left, a thought.
 _MOSTLY_VERBS = word_set("saw left thought felt won goes going says taking making getting coming")
+# The dictionary has these only as verbs, adjectives or names.
+_MORE_NOUNS = word_set("""
+    advert bar broadband burger cardio checkmate commute crisp desktop detox dunk gamer hustle jab lounge
+    multiplayer ottoman pan tailgate tan top tote vet wearable wifi
+""")
 _PLURAL = re.compile(r"(?<=[a-z]{2}[^sui])s$")
 _CONTRACTION = re.compile(
     r"\b(?:(?P<can>can'?t|cannot)|(?P<will>won't|wont)"
@@ -63,12 +69,14 @@ def _dictionary() -> dict[str, dict[str, str]]:
     """
     parts: dict[str, dict[str, str]] = {"noun": {}, "verb": {}, "other": {}}
     spellings: dict[str, str] = {}
-    with (files("lemminflect") / "resources/lemma_lu.csv.gz").open("rb") as file:
-        for line in gzip.open(file, "rt", encoding="utf-8"):
+    packed = (files("lemminflect") / "resources/lemma_lu.csv.gz").read_bytes()
+    with gzip.open(BytesIO(packed), "rt", encoding="utf-8") as lines:
+        for line in lines:
             word, part, lemmas = line.rstrip().split(",")
             lemma = lemmas.partition("/")[0]
             table = parts.get(part, parts["other"])
             table[spellings.setdefault(word, word)] = spellings.setdefault(lemma, lemma)
+    parts["noun"] |= {form: noun for noun in _MORE_NOUNS for form in (noun, f"{noun}s")}
     parts["noun"] |= {"leaves": "leaf", "people": "person"}
     return parts
 

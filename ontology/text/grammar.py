@@ -1,19 +1,21 @@
-"""The small English words that shape a purpose. What things and tasks are called is the ontology's business."""
+"""The small English words that shape a purpose. The names of things and tasks are in the ontology."""
 
 from ontology.text import japanese
 from ontology.text.tokens import tokenize
 from ontology.text.words import Part, Token, word_set
 
 # These stand in for a task: "I need a pharmacy".
-WISHES = word_set("want need like love fancy crave prefer wish hope feel require know interest mind must")
+WISHES = word_set("want need like love fancy crave die prefer wish hope feel require know interest mind must")
 QUESTIONS = word_set("what where when which who how why any")
 HELPERS = word_set("be do can could will would should shall may might")
 SUBJECTS = word_set("i we you they he she it there one")
-DETERMINERS = word_set("a an the my our your his her their some this that these those another me")
+DETERMINERS = word_set("""
+    a an the my our your his her their some this that these those another me us two three four 2 3 4
+""")
 BEFORE_VERB = (SUBJECTS - {"it", "there"}) | word_set("""
     to can could should must will would shall may might please let us me and or am are be been was were
     like love enjoy fancy about of on for by in just really also then now still only first maybe not rather
-    go going come try start keep help need want wants today tonight tomorrow
+    go going come try start keep help need want wants who how today tonight tomorrow
 """)
 # After these a word that can be a verb is one.
 SURELY_BEFORE_VERB = word_set("to i we you can could should must will would shall please let")
@@ -24,18 +26,34 @@ SETTINGS = word_set("""
 WHEREABOUTS = word_set("at in on inside through around")
 PREPOSITIONS = WHEREABOUTS | word_set("to for from with by about of into as that which")
 EVERYDAY_SETTINGS = word_set("home work bed")
-# These say little beside another noun: "train tickets", "a ticket for the concert", "take the kids to the zoo".
-LIGHT_NOUNS = word_set("""
-    ticket shop store outlet price review news headline class lesson course teacher club show game app
-    website video deal sale discount offer bargain service festival event market tour trip guide map
-    kid child baby toddler son daughter wife husband partner girlfriend boyfriend friend family parent
-    mum mom mother dad father sister brother grandma grandmother grandpa grandfather niece nephew
-    birthday holiday vacation work home house online internet phone money new
+CIRCUMSTANCES = word_set("at in on inside through around with")
+# These three groups yield to other nouns, the first most readily:
+# "concert tickets", "take the kids to the zoo".
+GENERIC_NOUNS = word_set("""
+    ticket shop store outlet order purchase item product package delivery fee bill account card app website
+    news headline guide map way route class lesson course workshop test offer sale event online internet
+    city town village table screen file document data people word phrase meeting weekend
+""") | {"what on", "what is on"}
+PEOPLE = word_set("""
+    kid child toddler son daughter teenager wife husband partner girlfriend boyfriend friend family parent
+    mum mom mother dad father sister brother grandma grandmother grandpa grandfather niece nephew local
+""")
+BROAD_NOUNS = word_set("""
+    room baby birthday holiday vacation trip tour work home house phone money deal discount bargain market
+    eye neighbour office bulb cast plant key score goal player student customer article volume storage sun
+    ring bag wallet festival club show game team teacher company light water cold hot warm back style trend
+    top view
+""")
+# These take their meaning from a noun before them: "squash court", "tennis final".
+SHIFTING_NOUNS = word_set("""
+    court final series season match station pool track record paper program programme channel coach race
+    star chart level drink party gate platform oil wheel key fund stock policy campaign debate interview
+    conference company performance drama story manager degree boot cap battery speaker monitor glass
 """)
 # A verb with one of these as its object is a figure of speech: "pass the time", "clear my head".
-EMPTY_OBJECTS = word_set("time minute hour moment mind head nothing boredom thought myself idea clue life")
+EMPTY_OBJECTS = word_set("time minute hour moment mind head nothing boredom thought idea clue life")
 _JOINTS = word_set("but so although however")
-_REFUSALS = word_set("without except besides avoid hate dislike skip never neither nor")
+_REFUSALS = word_set("without except besides hate dislike skip never neither nor")
 _REFUSING_PAIRS = {
     *((word, "of") for word in ("instead", "sick", "tired", "enough")),
     *((word, "than") for word in ("rather", "other")),
@@ -46,18 +64,17 @@ _REFUSING_PAIRS = {
 # "Can't find my hotel" and "won't start" tell of trouble, and "why not" proposes.
 _BEFORE_HARMLESS_NOT = word_set("can could will does is are has have had why")
 _AFTER_HARMLESS_NOT = word_set("""
-    know sure remember understand have mind too far very expensive work feeling well only miss forget been
+    know sure remember understand have mind too far very expensive work feel feeling well only miss forget
+    been
 """)
+_UNWANTED = {"want", "interested", "looking", "stand", "feel like", "feeling like", "going to"}
 
 
 def _refuses(words: list[str], at: int) -> bool:
     before, word, after = words[at - 1] if at else "", words[at], "".join(words[at + 1 : at + 2])
     if word == "not":
         unwilling = before == "will" and words[max(at - 2, 0)] in ("i", "we")
-        unwanted = after in ("interested", "looking", "stand", "what") or words[at + 1 : at + 3] in (
-            ["feeling", "like"],
-            ["going", "to"],
-        )
+        unwanted = after in _UNWANTED or " ".join(words[at + 1 : at + 3]) in _UNWANTED
         return unwilling or unwanted or not (before in _BEFORE_HARMLESS_NOT or after in _AFTER_HARMLESS_NOT)
     if word == "no":
         return before not in ("have", "has", "got", "is", "there") and after not in ("idea", "clue")

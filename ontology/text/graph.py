@@ -64,7 +64,7 @@ class Graph:
                 yield self.verbs, " ".join([words[0].verb, *(word.noun for word in words[1:])])
                 continue
             yield self.nouns, " ".join(word.noun for word in words)
-            if len(words) == 1 and words[0].is_verb and words[0].text.endswith("ing"):
+            if len(words) == 1 and words[0].text.endswith("ing") and words[0].text != words[0].verb:
                 yield self.doings, words[0].verb
 
     def put_term(self, term: TermEntry) -> None:

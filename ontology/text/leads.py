@@ -17,7 +17,7 @@ class Leads(NamedTuple):
 
 
 def usual_action(graph: Graph, concept: int) -> ActionEntry | None:
-    """What people do with a thing when they do not say: an action on it, or on the nearest broader concept."""
+    """What people do with a thing when they do not say: an action on it, or on a broader concept."""
 
     def rank(action: ActionEntry) -> tuple[bool, bool, str]:
         # An action that overrides the concept's own places is an exception, like borrowing a book.

@@ -1,4 +1,4 @@
-"""The paper's rule: a purpose matches an action when its verb is the task and its object is in the segment."""
+"""The paper's rule: a purpose matches an action if its verb is the task and its object in the segment."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -78,16 +78,19 @@ def _matches(graph: Graph, tasks: tuple[int, ...] | None, concepts: tuple[int, .
 def _best(
     graph: Graph, clause: Clause, pairing: Pairing, context: list[set[int]]
 ) -> tuple[Match, str] | None:
-    tasks = tuple(sorted(pairing.verb.ids)) if pairing.verb else None
+    tasks = pairing.verb.ids if pairing.verb else None
     if not pairing.things:
         # "I want to vote": a task that suits one segment only needs no object.
-        found = list(_matches(graph, tasks, tuple(segment.root for segment in graph.live_segments())))
+        found = list(
+            _matches(graph, tasks and tasks[:1], tuple(segment.root for segment in graph.live_segments()))
+        )
         return (found[0], "") if len({match.segment for match in found}) == 1 else None
 
-    def fit(match: Match) -> tuple[int, bool, int]:
-        """Among the meanings of a word: the one that other words share, then one with an action of its own."""
+    def fit(match: Match) -> tuple[int, int, bool, int]:
+        """Of a word's meanings: the one that other words share, then one with an action of its own."""
         shared = sum(match.segment.root in roots for roots in context)
-        return shared, match.action.concept != match.segment.root, -match.segment.position
+        first_task = -tasks.index(match.task.id) if tasks else 0
+        return shared, first_task, match.action.concept != match.segment.root, -match.segment.position
 
     head, *modifiers = pairing.things
     if not (best := max(_matches(graph, tasks, head.ids), key=fit, default=None)):

@@ -32,7 +32,7 @@ class Reader:
         """Best first; empty if the text holds no segment's word."""
         segments, terms = self.graph.segments, self.graph.terms
         return [
-            Topic(segments[pk], root, share, words)
+            Topic(segments[pk], root, share, list(dict.fromkeys(words)))
             for pk, share, words in self.vocabulary.classify(text)
             if (root := terms.get(segments[pk].root))
         ]

@@ -1,18 +1,20 @@
 """The segment classifier: which of each segment's words a text holds."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from math import log
+from collections.abc import Iterable
 from typing import NamedTuple
 
+from ontology.text import english
 from ontology.text.phrases import LONGEST_PHRASE
 from ontology.text.tokens import lemmas
 
 LONGEST_TEXT = 20_000
+# Against a plain noun: a phrase is seldom ambiguous, and a noun that is also a verb often is.
+PHRASE_WEIGHT, VERB_WEIGHT = 1.5, 0.7
 
 
 class Score(NamedTuple):
-    """A segment's share of the evidence, and the words behind it."""
+    """A segment's share of the evidence, and the words behind it as often as they occur."""
 
     segment: int
     share: float
@@ -24,10 +26,15 @@ def entry(word: str) -> str:
     return " ".join(lemmas(word))
 
 
+def _weight(word: str) -> float:
+    return PHRASE_WEIGHT if " " in word else VERB_WEIGHT if english.token(word).is_verb else 1
+
+
 class Vocabulary:
     def __init__(self) -> None:
         self._words: dict[int, set[str]] = {}
         self.segments_of: dict[str, tuple[int, ...]] = {}
+        self._weights: dict[str, float] = {}
         # By first lemma, the length of the longest entry that has started with it.
         self._longest: dict[str, int] = {}
 
@@ -40,19 +47,21 @@ class Vocabulary:
                 self.segments_of[word] = rest
         for word in new - old:
             self.segments_of[word] = tuple(sorted((*self.segments_of.get(word, ()), segment)))
+            self._weights[word] = _weight(word)
             first, *others = word.split(" ")
             self._longest[first] = min(max(self._longest.get(first, 1), 1 + len(others)), LONGEST_PHRASE)
 
-    def find(self, words: Sequence[str]) -> list[str]:
+    def find(self, words: list[str]) -> list[str]:
         """The entries among these lemmas. A phrase hides its own words: "hot dog" is no dog."""
         found, free, longest, known = [], 0, self._longest, self.segments_of
-        for at in [at for at, word in enumerate(words) if word in longest]:
-            if at >= free:
-                for end in range(at + longest[words[at]], at, -1):
-                    if (phrase := " ".join(words[at:end])) in known:
-                        found.append(phrase)
-                        free = end
-                        break
+        for at, word in enumerate(words):
+            if word in longest and at >= free:
+                end = at + longest[word]
+                while end > at and (phrase := " ".join(words[at:end])) not in known:
+                    end -= 1
+                if end > at:
+                    found.append(phrase)
+                    free = end
         return found
 
     def counts(self, text: str) -> Counter[int]:
@@ -60,17 +69,19 @@ class Vocabulary:
         return Counter(segment for word in self.find(lemmas(text)) for segment in self.segments_of[word])
 
     def classify(self, text: str) -> list[Score]:
-        """Best first. A word's weight is split among its segments, and repeating it adds less each time."""
-        found = self.find(lemmas(text))
+        """Best first. A word's weight is split among its segments."""
         weights: dict[int, float] = {}
         words: dict[int, list[str]] = {}
-        for word, times in Counter(found).items():
-            segments = self.segments_of[word]
-            weight = (1 + log(times)) / len(segments)
+        total = 0.0
+        for word in self.find(lemmas(text)):
+            segments, weight = self.segments_of[word], self._weights[word]
+            total += weight
             for segment in segments:
-                weights[segment] = weights.get(segment, 0) + weight
-                words.setdefault(segment, []).append(word)
-        total = sum(weights.values())
+                if segment in weights:
+                    weights[segment] += weight / len(segments)
+                    words[segment].append(word)
+                else:
+                    weights[segment], words[segment] = weight / len(segments), [word]
         # The sort is stable, so of two equal segments the one mentioned first wins.
         order = sorted(weights, key=weights.__getitem__, reverse=True)
         return [Score(segment, weights[segment] / total, words[segment]) for segment in order]

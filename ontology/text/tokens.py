@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import lru_cache
+from itertools import chain
 
 from ontology.labels import fold
 from ontology.text import english, japanese
@@ -15,6 +16,7 @@ _WORDS = re.compile(_WORD)
 _ASCII_WORDS = re.compile("[a-z0-9]{1,60}(?:'[a-z]{1,2}\\b)?")
 _WORDS_AND_STOPS = re.compile(f"{_WORD}|[,;:!?。、]|\\.(?!\\w)|(?<= )[-–—](?= )")
 _STOPS = ",;:!?。、.-–—"
+_PARTICLES = ("up", "in", "on", "off", "out")
 _APOSTROPHES = re.compile("[’‘ʼ`´]")
 _ACCENTS = re.compile("(?<=[a-z])[\u0300-\u036f]+")
 
@@ -56,7 +58,7 @@ def lemmas(text: str) -> list[str]:
         words = _ASCII_WORDS.findall(text.lower().replace("`", "'").replace("&", " and "))
     else:
         words = _WORDS.findall(text)
-    return [lemma for word in words for lemma in _lemmas_of_word(word)]
+    return list(chain.from_iterable(map(_lemmas_of_word, words)))
 
 
 def is_common_noun(text: str) -> bool:
@@ -65,8 +67,11 @@ def is_common_noun(text: str) -> bool:
     A word that the dictionary lacks may be new ("podcast") or a name ("Toyota"): its capital decides.
     """
     words = content(text)
-    if not words or any(word.part is Part.PROPER_NOUN for word in words[-1:]):
+    if not words or words[-1].part is Part.PROPER_NOUN:
         return False
+    if len(words) == 2 and words[0].is_verb and words[1].text in _PARTICLES:
+        # "Check-in", "make-up".
+        return "-" in text
     if words[-1].part is Part.UNKNOWN:
         return not words[-1].text[0].isdigit() and text.islower()
     capitalised = len(words) > 1 and not text.islower()

@@ -1,14 +1,13 @@
-import json
 from argparse import ArgumentParser
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 from rich.console import Console
-from rich.table import Column, Table
 
 from recommender.evaluation.benchmarks import BENCHMARKS
 from recommender.evaluation.figures import Figure
 from recommender.evaluation.installation import RunFailed
+from recommender.management.figures import render
 
 
 class Command(BaseCommand):
@@ -33,27 +32,4 @@ class Command(BaseCommand):
                         progress.print(f"{name}: {figure.label}", style="dim", highlight=False)
             except RunFailed as error:
                 raise CommandError(str(error)) from error
-        if options["json"]:
-            self.stdout.write(json.dumps({name: list(map(_plain, found)) for name, found in results.items()}))
-            return
-        console = Console()
-        with console.capture() as tables:
-            for name, figures in results.items():
-                console.print(_table(name, figures, judged=not options["quick"]))
-        self.stdout.write(tables.get())
-
-
-def _plain(figure: Figure) -> dict[str, Any]:
-    return {name: getattr(figure, name) for name in ("label", "value", "unit", "target", "met")}
-
-
-def _table(name: str, figures: list[Figure], *, judged: bool) -> Table:
-    table = Table("Figure", Column("Value", justify="right"), "Unit", "Target", title=name)
-    table.caption = None if judged else "Tiny sizes say nothing about the targets."
-    for figure in figures:
-        verdict = "[green]met[/]" if figure.met else "[red]missed[/]"
-        target = f"{figure.target}: {verdict}" if judged and figure.target else ""
-        table.add_row(
-            figure.label, f"{figure.value:,.{0 if figure.value >= 100 else 2}f}", figure.unit, target
-        )
-    return table
+        self.stdout.write(render(results, as_json=options["json"], judged=not options["quick"]))
