@@ -8,18 +8,22 @@ from recommender.travellers.models import Traveller
 
 # Writers wait while a checkpoint waits for readers, so it gives up soon.
 CHECKPOINT_WAIT_MS = 500
+RETRIES = 3
 
 
 def erase(traveller_id: int) -> None:
-    # On PostgreSQL a tap in another tab can add a turn to a case that is being deleted.
-    with suppress(IntegrityError):
-        return _delete(traveller_id)
+    # On PostgreSQL another tab can start a case after the rows to delete have been gathered.
+    for _attempt in range(RETRIES):
+        with suppress(IntegrityError):
+            return _delete(traveller_id)
     return _delete(traveller_id)
 
 
 @transaction.atomic
 def _delete(traveller_id: int) -> None:
-    for traveller in Traveller.objects.select_for_update().filter(pk=traveller_id):
+    # A tap locks its case and then its traveller's key. The other order would deadlock with it.
+    for traveller in Traveller.objects.select_for_update(no_key=True).filter(pk=traveller_id):
+        list(traveller.cases.select_for_update().values_list("pk"))
         traveller.delete()
     if connection.vendor == "sqlite":
         transaction.on_commit(_empty_log, robust=True)
