@@ -23,6 +23,20 @@ def positive_number(name: str, default: float) -> float:
     return number
 
 
+def fading(name: str, default: float) -> float:
+    """How many times more something counts than the one before it."""
+    if (number := positive_number(name, default)) < 1:
+        raise ImproperlyConfigured(f"{name} is {number}; use 1 or more, such as {default}.")
+    return number
+
+
+def switch(name: str) -> bool:
+    text = os.environ.get(name, "") or "off"
+    if text not in ("on", "off"):
+        raise ImproperlyConfigured(f"{name} is {text!r}; use on or off.")
+    return text == "on"
+
+
 def whole_number(name: str, default: int, allowed: range) -> int:
     text = os.environ.get(name, "") or str(default)
     if not (text.isdecimal() and len(text) < 10 and int(text) in allowed):

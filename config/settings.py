@@ -14,6 +14,7 @@ from xstatic.pkg import leaflet
 
 from config import environment
 from config.datafolder import secret_key
+from recommender.engine.initialisation import Options
 from recommender.engine.rankers import RANKERS
 
 env = environ.Env()
@@ -29,7 +30,11 @@ DEBUG = False
 ONTOUR_RANKER = env.str("ONTOUR_RANKER", "") or "posterior"
 if ONTOUR_RANKER not in RANKERS:
     raise ImproperlyConfigured(f"ONTOUR_RANKER is {ONTOUR_RANKER!r}; use one of: {', '.join(RANKERS)}.")
-ONTOUR_GAMMA = environment.positive_number("ONTOUR_GAMMA", 2.0)
+ONTOUR_ALPHA = environment.fading("ONTOUR_ALPHA", Options.alpha)
+ONTOUR_BETA = environment.fading("ONTOUR_BETA", Options.beta)
+ONTOUR_GAMMA = environment.positive_number("ONTOUR_GAMMA", float(Options.gamma))
+ONTOUR_THRESHOLD = environment.whole_number("ONTOUR_THRESHOLD", Options.threshold, range(1001))
+ONTOUR_STATED_ONLY = environment.switch("ONTOUR_STATED_ONLY")
 ONTOUR_TILE_URL = env.str("ONTOUR_TILE_URL", "https://tile.openstreetmap.org/{z}/{x}/{y}.png")
 ONTOUR_DIRECTIONS_URL = env.str(
     "ONTOUR_DIRECTIONS_URL",

@@ -8,9 +8,11 @@ class RecommenderConfig(AppConfig):
     verbose_name = _("Guide")
 
     def ready(self) -> None:
+        from recommender.cases.learning import unlearn
         from recommender.catalogue import builtin
         from recommender.catalogue.models import Feature, Kind, publish_schema
 
+        signals.pre_delete.connect(unlearn, sender="recommender.Traveller")
         signals.post_migrate.connect(builtin.install, sender=self)
         signals.m2m_changed.connect(publish_schema, sender=Feature.kinds.through)
         for model in (Kind, Feature):

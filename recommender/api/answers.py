@@ -12,6 +12,7 @@ from recommender.catalogue import hours
 from recommender.catalogue.habits import Habits
 from recommender.catalogue.listings import Sighting, moment_of
 from recommender.catalogue.wording import PlaceWording
+from recommender.engine.assumptions import Assumption
 from recommender.engine.features import Op
 from recommender.engine.offers import Offer
 from recommender.engine.preferences import Preference
@@ -58,6 +59,17 @@ class PreferenceAnswer(TypedDict):
     label: str
 
 
+class AssumptionAnswer(TypedDict):
+    """What the ranking takes from memory. To remove it, post its key to relax/ in `drop`."""
+
+    key: str
+    origin: str
+    source: str
+    label: str
+    places: list[int]
+    weights: dict[str, float]
+
+
 class SuggestionAnswer(TypedDict):
     """Post it, with the cycle, to critiques/."""
 
@@ -100,12 +112,16 @@ class ScreenAnswer(TypedDict):
     status: Literal["open", "selected", "quit"]
     kind: str
     purpose: PurposeAnswer | None
+    trip: int | None
+    for_bag: bool
     at: str
     radius_m: int
     matching: int
     unseen: int
     places: list[PlaceAnswer]
     preferences: list[PreferenceAnswer]
+    needs: list[PreferenceAnswer]
+    assumed: list[AssumptionAnswer]
     suggestions: list[SuggestionAnswer]
     relaxations: list[RelaxationAnswer]
 
@@ -154,12 +170,16 @@ def screen(seen: Screen, habits: Habits) -> ScreenAnswer:
         "status": Status(status).value,  # type: ignore[typeddict-item]
         "kind": seen.case.kind_id,
         "purpose": cast(PurposeAnswer | None, seen.conversation.purpose),
+        "trip": seen.case.trip_id,
+        "for_bag": seen.case.for_bag,
         "at": _time(wording.search.minute, wording),
         "radius_m": wording.search.radius_m,
         "matching": 0,
         "unseen": 0,
         "places": [],
         "preferences": [_preference(preference, wording) for preference in seen.state.query.preferences],
+        "needs": [_preference(need, wording) for need in seen.state.query.needs],
+        "assumed": [_assumption(assumed, wording) for assumed in seen.state.query.assumed],
         "suggestions": [],
         "relaxations": [],
     }
@@ -193,6 +213,18 @@ def _preference(preference: Preference, wording: Wording) -> PreferenceAnswer:
         "must": preference.must,
         "include_unknown": preference.include_unknown,
         "label": wording.preference(preference),
+    }
+
+
+def _assumption(assumed: Assumption, wording: Wording) -> AssumptionAnswer:
+    source, label = wording.assumption(assumed)
+    return {
+        "key": assumed.key,
+        "origin": assumed.origin.value,
+        "source": source,
+        "label": label,
+        "places": [card.id for card in assumed.cards],
+        "weights": dict(assumed.weights),
     }
 
 

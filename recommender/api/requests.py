@@ -94,8 +94,13 @@ class Start(serializers.Serializer):
     purpose = serializers.CharField(
         max_length=LONGEST_PURPOSE, required=False, help_text="Instead of a kind: “buy a book”."
     )
-    lat = Degrees(90)
-    lon = Degrees(180)
+    lat = Degrees(90, required=False)
+    lon = Degrees(180, required=False)
+    trip = place_id(
+        required=False,
+        allow_null=True,
+        help_text="Fill this trip's bag. The position may then be left out, for the trip's destination.",
+    )
     at = Time()
     radius_m = radius()
     k = serializers.IntegerField(min_value=1, max_value=MOST_CARDS, default=DEFAULT_CARDS)
@@ -109,7 +114,10 @@ class Start(serializers.Serializer):
         return purpose
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        if ("kind" in attrs) == ("purpose" in attrs):
+        missing = [name for name in ("lat", "lon") if name not in attrs]
+        if len(missing) == 1 or (missing and not attrs.get("trip")):
+            raise serializers.ValidationError({name: _("This field is required.") for name in missing})
+        if ("kind" in attrs) == ("purpose" in attrs) and ("kind" in attrs or not attrs.get("like")):
             raise serializers.ValidationError({"kind": _("Give either a kind or a purpose.")})
         return attrs
 
@@ -127,7 +135,10 @@ class Critique(Answer, Wanted):
 
 class Relax(Answer):
     drop = serializers.ListField(
-        child=serializers.CharField(), max_length=500, required=False, help_text="Keys of preferences."
+        child=serializers.CharField(),
+        max_length=500,
+        required=False,
+        help_text="Keys of preferences or assumptions.",
     )
     soften = serializers.CharField(required=False, help_text="The key of a must to turn into a wish.")
     include_unknown = serializers.CharField(required=False, help_text="The key of a must to pass unknowns.")

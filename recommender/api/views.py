@@ -75,10 +75,10 @@ class Cases(APIView):
     def post(self, request: Request) -> Response:
         """Start a conversation over the places of a kind that are in range and not known to be closed."""
         asked = parse(requests.Start, request.data)
-        spot, at = Spot(asked.pop("lat"), asked.pop("lon"), asked.pop("sample")), asked.pop("at", None)
-        screen = starting.start(
-            cast(Traveller, request.auth), spot=spot, at=at and minute_at(at, spot), **asked
-        )
+        traveller, sample = cast(Traveller, request.auth), asked.pop("sample")
+        spot = Spot(asked.pop("lat"), asked.pop("lon"), sample) if "lat" in asked else None
+        setting = starting.setting_of(traveller, spot, asked.pop("at", None), asked.pop("trip", None))
+        screen = starting.start(traveller, **setting, **asked)
         return Response(answers.screen(screen, habits_of(request)), status=201)
 
 
@@ -128,7 +128,7 @@ class More(CaseView):
 class Relax(CaseView):
     @extend_schema(request=requests.Relax, responses=MOVED)
     def post(self, request: Request, id: int) -> Response:
-        """Take one of the screen's `relaxations`, remove preferences, or change the radius or the time."""
+        """Take one of the screen's `relaxations`, drop preferences or assumptions, or change radius or time."""
         return self.move(talk.relax, requests.Relax, id)
 
 
@@ -142,5 +142,5 @@ class Quit(CaseView):
 class Select(CaseView):
     @extend_schema(request=requests.Select, responses=MOVED)
     def post(self, request: Request, id: int) -> Response:
-        """Choose a place, and save it to the travel notes."""
+        """Choose a place, and save it to the travel notes, or to the bag if the case is `for_bag`."""
         return self.move(talk.select, requests.Select, id)

@@ -11,6 +11,7 @@ from recommender.cases.refusals import Refused
 from recommender.catalogue import spelling
 from recommender.engine.features import Card, Feature, Op, Type
 from recommender.engine.preferences import Preference, like
+from recommender.engine.query import Query
 
 LONGEST_WORD = 100
 LARGEST_NUMBER = 1e12
@@ -43,6 +44,14 @@ def preference_from(
         value = card.values[spec.name]
     value = _number(value) if spec.numeric else _word(value, spec)
     return Preference(spec.name, Op(op), value, must, exclusive=exclusive)
+
+
+def check_against(query: Query, said: Preference) -> None:
+    """Nothing overrides a standing need, and a wish does not override a must."""
+    if obstacle := query.obstacle(said):
+        if obstacle.standing:
+            raise Refused("value", _("That goes against one of your standing needs."))
+        raise Refused("value", _("That wish goes against one of your musts. Remove the must first."))
 
 
 def _number(value: Any) -> float:

@@ -4,20 +4,22 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from recommender.cases import moves
-from recommender.cases.asking import preference_from
+from recommender.cases.asking import check_against, preference_from
 from recommender.cases.history import Conversation, Played, reload
 from recommender.cases.models import Case, Status, Turn
 from recommender.cases.moves import Move, State
 from recommender.cases.refusals import Conflict, Refused
 from recommender.cases.screens import Listed, Screen, candidates, ranked
-from recommender.catalogue.listings import Sighting
+from recommender.catalogue.listings import Sighting, moment_of
 from recommender.catalogue.schema import load_schema
-from recommender.plans.models import Note
+from recommender.plans.bag import add_to_bag
+from recommender.plans.models import BagItem, Note
 from recommender.prepared import insert
 
 MOST_CYCLES = 500
@@ -74,9 +76,7 @@ def criticise(
         card = _candidate(conversation, state, place).card
         specs = load_schema(conversation.version.schema).specs[conversation.case.kind_id]
         said = preference_from(specs, feature=feature, op=op, value=value, must=must, card=card)
-        for held in state.query.musts:
-            if not must and held.contradicts(said):
-                raise Refused("value", _("That wish goes against one of your musts. Remove the must first."))
+        check_against(state.query, said)
         return moves.critique(card, said, picked=picked)
 
     return _play(conversation, answering, move)
@@ -96,7 +96,7 @@ def relax(
     radius_m: int | None = None,
     at: int | None = None,
 ) -> Screen:
-    """Remove or loosen preferences, named by their keys, or change the radius or the time."""
+    """Remove or loosen preferences or assumptions, by their keys, or change the radius or the time."""
     change = {
         "drop": list(drop),
         "soften": soften,
@@ -108,10 +108,12 @@ def relax(
     def move(state: State) -> Move:
         if not any(change.values()):
             raise Refused("drop", _("Give at least one of: %s.") % ", ".join(change))
-        if not {preference.key for preference in state.query.preferences}.issuperset(drop):
+        if any(need.key in (*drop, soften) for need in state.query.needs):
+            raise Refused("drop" if drop else "soften", _("A standing need applies to every search."))
+        if not state.query.droppable.issuperset(drop):
             raise Refused("drop", _("There is no such must or wish."))
         for field, key in (("soften", soften), ("include_unknown", include_unknown)):
-            if key and key not in [must.key for must in state.query.musts]:
+            if key and key not in [must.key for must in state.query.musts if not must.standing]:
                 raise Refused(field, _("There is no such must."))
         return {"do": "relax", **change}
 
@@ -130,7 +132,7 @@ def undo(conversation: Conversation, answering: Answering) -> Screen:
 
 
 def select(conversation: Conversation, answering: Answering | None, *, place: int) -> Screen:
-    """Choose a place and save it to the travel notes. With no `answering`, from the latest screen."""
+    """Choose a place and save it to the notes or the bag. With no `answering`, from the latest screen."""
     if answering is None:
         chosen_already = conversation.turns[-1].move["do"] == "select"
         answering = Answering(conversation.cycle - chosen_already)
@@ -212,19 +214,45 @@ def _append(conversation: Conversation, answers: int, move: Move, k: int) -> Scr
 
 
 def _record_outcome(case: Case, state: State) -> None:
-    Note.objects.filter(case=case).delete()
-    case.status, case.chosen_id, case.note = state.status, None, None
+    (BagItem if case.for_bag else Note).objects.filter(case=case).delete()
+    case.status, case.chosen_id, case.note, case.bag_item = state.status, None, None, None
+    case.criticised, case.steps = (None, None) if state.status == Status.OPEN else state.summary.values()
     if state.status == Status.SELECTED:
-        case.chosen_id = state.shown[0]
-        case.note = Note.objects.create(traveller_id=case.traveller_id, place_id=state.shown[0])
-    case.save(update_fields=["status", "chosen", "note"])
+        case.chosen_id = place = state.shown[0]
+        if case.for_bag:
+            case.bag_item = _add_to_bag(case, place, state.at)
+        else:
+            visit_at = moment_of(state.at) if state.at else timezone.now()
+            case.note = Note.objects.create(traveller_id=case.traveller_id, place_id=place, visit_at=visit_at)
+    case.save(update_fields=["status", "chosen", "note", "bag_item", "criticised", "steps"])
+
+
+def _add_to_bag(case: Case, place: int, at: int | None) -> BagItem | None:
+    """None if it was there already, and so has to stay when this choice is undone."""
+    if case.trip is None:
+        raise Conflict("trip", _("The trip that this search was for has been deleted."))
+    try:
+        item, new = add_to_bag(case.trip, place, at)
+    except ValidationError as error:
+        raise Refused("place", error.messages[0]) from error
+    return item if new else None
 
 
 @transaction.atomic
 def _fork(conversation: Conversation, cycle: int) -> Conversation:
     """Someone who goes Back from a choice and carries on starts a new case, and keeps what they saved."""
     old, turns = conversation.case, conversation.turns[:cycle]
-    kept = ("traveller_id", "kind_id", "lat", "lon", "sample", "label", "ranker", "created_at")
+    kept: tuple[str, ...] = (
+        "traveller_id",
+        "kind_id",
+        "lat",
+        "lon",
+        "sample",
+        "label",
+        "ranker",
+        "created_at",
+    )
+    kept += ("trip_id", "area", "for_bag")
     case = Case.objects.create(**{name: getattr(old, name) for name in kept})
     Turn.objects.bulk_create(Turn(case=case, **turn._asdict()) for turn in turns)
     return Conversation(case, conversation.version, turns, conversation.states[:cycle])

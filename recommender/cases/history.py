@@ -26,6 +26,14 @@ class Played(NamedTuple):
     created_at: datetime
 
 
+def replay(turns: list[Played]) -> list[State]:
+    states: list[State] = []
+    for turn in turns:
+        state = states[turn.answers - 1].after(turn.move) if turn.answers else State.first(turn.move)
+        states.append(state.showing(turn.k, turn.shown))
+    return states
+
+
 @dataclass
 class Conversation:
     case: Case
@@ -36,11 +44,7 @@ class Conversation:
 
     @classmethod
     def of(cls, case: Case, version: Version, turns: list[Played]) -> Self:
-        states: list[State] = []
-        for turn in turns:
-            state = states[turn.answers - 1].after(turn.move) if turn.answers else State.first(turn.move)
-            states.append(state.showing(turn.k, turn.shown))
-        return cls(case, version, turns, states)
+        return cls(case, version, turns, replay(turns))
 
     @property
     def cycle(self) -> int:
@@ -53,7 +57,7 @@ class Conversation:
 
     @property
     def idle(self) -> bool:
-        return timezone.now() - self.turns[-1].created_at > IDLE
+        return self.case.closed or timezone.now() - self.turns[-1].created_at > IDLE
 
     @property
     def status(self) -> Status:
@@ -67,7 +71,10 @@ _own = Prepared(
     str,
 )
 _latest = Prepared(
-    lambda traveller: Case.objects.filter(traveller=traveller).order_by("-id").values_list()[:1], int
+    lambda traveller: (
+        Case.objects.filter(traveller=traveller).order_by("-id").values_list("id", "lat", "created_at")[:1]
+    ),
+    int,
 )
 _turns = Prepared(
     lambda case: Turn.objects.filter(case=case).order_by("cycle").values_list(*Played._fields), int
@@ -81,8 +88,12 @@ def load(case_id: int, token_hash: str) -> Conversation:
     raise Case.DoesNotExist
 
 
-def latest_case(traveller_id: int) -> Case | None:
-    return next(_latest.instances(traveller_id), None)
+def case_just_before(case: Case, within: timedelta) -> Case | None:
+    """The traveller's latest case, if it began a moment ago at this very latitude."""
+    for pk, lat, created_at in _latest(case.traveller_id):
+        if lat == case.lat and case.created_at - created_at <= within:
+            return Case.objects.get(pk=pk)
+    return None
 
 
 def reload(case: Case) -> Conversation:

@@ -1,9 +1,10 @@
 from django.db import models
+from django.db.models import Q
 from django.utils import timezone
 
 from recommender.catalogue.listings import Spot
 from recommender.catalogue.models import Kind, Place
-from recommender.plans.models import Note
+from recommender.plans.models import BagItem, Note, Trip
 from recommender.travellers.models import Traveller
 
 
@@ -23,6 +24,11 @@ class Case(models.Model):
     sample = models.BooleanField(default=False)
     # What the traveller calls the position.
     label = models.CharField(max_length=200, blank=True)
+    # The trip that it was held on or for, and where that goes (`precedents.area_of`).
+    trip = models.ForeignKey(Trip, models.SET_NULL, null=True, blank=True, related_name="cases")
+    area = models.IntegerField(null=True, blank=True)
+    # Its choice goes to the trip's bag, not to the notes.
+    for_bag = models.BooleanField(default=False)
     ranker = models.CharField(max_length=20)
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -30,6 +36,28 @@ class Case(models.Model):
     status = models.CharField(max_length=10, choices=Status, default=Status.OPEN)
     chosen = models.ForeignKey(Place, models.PROTECT, null=True, blank=True, related_name="+")
     note = models.OneToOneField(Note, models.SET_NULL, null=True, blank=True, related_name="case")
+    # Only if this case is what put it in the bag.
+    bag_item = models.OneToOneField(BagItem, models.SET_NULL, null=True, blank=True, related_name="case")
+    # Its last query's `criticised` and `casebase.steps_of`; null while it is open, or with no critique.
+    criticised = models.JSONField(null=True, blank=True)
+    steps = models.JSONField(null=True, blank=True)
+    # It can no longer be undone, and its position is blurred: see `closing`.
+    closed = models.BooleanField(default=False)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["id"], condition=Q(closed=False), name="cases_to_close"),
+            models.Index(
+                fields=["traveller", "kind", "id"],
+                condition=Q(criticised__isnull=False),
+                name="own_critiques",
+            ),
+            models.Index(
+                fields=["kind", "area", "id"],
+                condition=Q(trip__isnull=False, note__isnull=False),
+                name="choices_on_trips",
+            ),
+        ]
 
     def __str__(self) -> str:
         return f"Case {self.pk}"
@@ -64,3 +92,36 @@ class Turn(models.Model):
 
     def __str__(self) -> str:
         return f"Cycle {self.cycle} of case {self.case_id}"
+
+
+class Lesson(models.Model):
+    """The population's weights for a kind (eq. 10). Only `learning` writes this and the two below."""
+
+    kind = models.ForeignKey(Kind, models.CASCADE, related_name="+", db_index=False)
+    sample = models.BooleanField()
+    weights = models.JSONField()
+    edition = models.BigIntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["kind", "sample"], name="one_lesson_per_kind")]
+
+    def __str__(self) -> str:
+        return f"Weights for {self.kind_id}"
+
+
+class Popularity(models.Model):
+    place = models.OneToOneField(Place, models.CASCADE, primary_key=True, related_name="+")
+    travellers = models.PositiveIntegerField()
+
+    def __str__(self) -> str:
+        return f"Popularity of place {self.pk}"
+
+
+class StoredTally(models.Model):
+    """A `casebase.Tally`, as JSON text."""
+
+    key = models.BigIntegerField(primary_key=True)
+    tally = models.TextField()
+
+    def __str__(self) -> str:
+        return f"Tally {self.key}"

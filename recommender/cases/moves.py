@@ -9,38 +9,31 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from recommender.cases.models import Status
-from recommender.engine.features import Card, Op
+from recommender.engine.assumptions import Assumption
+from recommender.engine.casebase import steps_of
+from recommender.engine.features import Card
 from recommender.engine.preferences import Preference
 from recommender.engine.query import Query
 
 Move = dict[str, Any]
 
 
-def start(stated: Iterable[Preference], *, radius_m: int, at: int | None, gamma: float, purpose: Any) -> Move:
+def start(query: Query, *, radius_m: int, at: int | None, purpose: Any) -> Move:
     return {
         "do": "start",
-        "stated": list(map(_stored, stated)),
+        "stated": [preference.stored for preference in query.stated],
+        "assumed": [assumption.stored for assumption in query.assumed],
+        "needs": [need.stored for need in query.needs],
+        "gamma": query.gamma,
+        "stated_only": query.stated_only,
         "radius_m": radius_m,
         "at": at,
-        "gamma": gamma,
         "purpose": purpose,
     }
 
 
 def critique(card: Card, said: Preference, *, picked: bool) -> Move:
-    return {"do": "critique", "card": vars(card), "critique": _stored(said), "picked": picked}
-
-
-def _stored(preference: Preference) -> dict[str, Any]:
-    value = vars(preference.value) if preference.op is Op.LIKE else preference.value
-    return {**vars(preference), "op": preference.op.value, "value": value}
-
-
-def _preference(stored: dict[str, Any]) -> Preference:
-    op = Op(stored["op"])
-    return Preference(
-        **{**stored, "op": op, "value": Card(**stored["value"]) if op is Op.LIKE else stored["value"]}
-    )
+    return {"do": "critique", "card": vars(card), "critique": said.stored, "picked": picked}
 
 
 @dataclass(frozen=True)
@@ -59,9 +52,14 @@ class State:
 
     @classmethod
     def first(cls, move: Move) -> Self:
-        return cls(
-            Query.first(map(_preference, move["stated"]), gamma=move["gamma"]), move["radius_m"], move["at"]
+        query = Query.first(
+            map(Preference.restore, move["stated"]),
+            assumed=map(Assumption.restore, move["assumed"]),
+            needs=map(Preference.restore, move["needs"]),
+            gamma=move["gamma"],
+            stated_only=move["stated_only"],
         )
+        return cls(query, move["radius_m"], move["at"])
 
     def after(self, move: Move) -> "State":
         """The state that a move leads to. Its cards are still to be chosen, unless it has `shown`."""
@@ -76,7 +74,7 @@ class State:
             case "quit":
                 return replace(self, status=Status.QUIT, shown=(), before=self)
             case "critique":
-                said = _preference(move["critique"])
+                said = Preference.restore(move["critique"])
                 query = query.criticise(self.shown, Card(**move["card"]), said, picked=move["picked"])
             case "more":
                 query = query.more(self.shown)
@@ -88,6 +86,12 @@ class State:
             case other:
                 raise ValueError(f"Unknown move {other!r}")
         return State(query, radius_m, at, k=self.k, before=self)
+
+    @property
+    def summary(self) -> dict[str, Any]:
+        """The columns of a Case that let it be learnt from without being replayed."""
+        steps = list(map(list, steps_of(self.query)))
+        return {"criticised": self.query.criticised or None, "steps": steps or None}
 
     def showing(self, k: int, shown: Iterable[int]) -> "State":
         return State(self.query, self.radius_m, self.at, self.status, k, tuple(shown), self.before)

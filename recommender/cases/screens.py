@@ -1,7 +1,7 @@
 """What a state looks like against today's catalogue, at this minute."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from threading import Lock
 from typing import NamedTuple
@@ -9,6 +9,8 @@ from typing import NamedTuple
 from cachetools import LRUCache
 from django.utils import timezone
 
+from recommender.cases import precedents
+from recommender.cases.casebase import Learnt, learnt_about, tallies_for, with_popularity
 from recommender.cases.history import Conversation
 from recommender.cases.models import Case, Status
 from recommender.cases.moves import State
@@ -30,6 +32,7 @@ class Candidates(NamedTuple):
     key: Hashable
     nearby: Nearby
     ranker: Ranker
+    learnt: Learnt
 
 
 _recent: LRUCache[int, Candidates] = LRUCache(
@@ -46,12 +49,17 @@ def search_of(case: Case, state: State) -> Search:
 def candidates(case: Case, state: State, version: Version) -> Candidates:
     """Disposable: any worker arrives at the same ones from the database."""
     search = search_of(case, state)
-    key = (bounded(search, version), version.schema, case.ranker)
+    search, stock = bounded(search, version)
+    key = (search, stock, version.schema, case.ranker)
     with _lock:
         entry = _recent.get(case.pk)
     if entry is None or entry.key != key:
         nearby = find_nearby(search, version)
-        entry = Candidates(key, nearby, RANKERS[case.ranker](nearby.table))
+        learnt = learnt_about(case.kind_id, sample=case.sample)
+        nearby = (
+            replace(nearby, table=with_popularity(nearby.table, stock, learnt)) if learnt.edition else nearby
+        )
+        entry = Candidates(key, nearby, RANKERS[case.ranker](nearby.table), learnt)
         remember(case, entry)
     return entry
 
@@ -64,10 +72,12 @@ def remember(case: Case, entry: Candidates) -> None:
 
 def forget() -> None:
     _recent.clear()
+    precedents.forget()
 
 
 def ranked(entry: Candidates, state: State, k: int) -> Ranking:
-    return rank(entry.ranker, state.query, k, keep=state.shown if k == state.k else ())
+    tallies = tallies_for(state.query) if entry.learnt.edition else None
+    return rank(entry.ranker, state.query, k, state.shown if k == state.k else (), tallies)
 
 
 @dataclass(frozen=True)

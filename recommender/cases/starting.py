@@ -1,26 +1,34 @@
 """Opening a conversation."""
 
 from collections.abc import Iterable, Mapping
-from datetime import timedelta
+from datetime import datetime, time, timedelta
+from operator import attrgetter
 from typing import Any
 
 from django.conf import settings
 from django.db import transaction
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from recommender.cases import moves, screens
-from recommender.cases.asking import preference_from
+from recommender.cases import memory, moves, screens
+from recommender.cases.asking import check_against, preference_from
 from recommender.cases.conversation import look
-from recommender.cases.history import Conversation, Played, latest_case, reload
+from recommender.cases.history import Conversation, Played, case_just_before, reload
 from recommender.cases.models import Case, Turn
+from recommender.cases.precedents import area_of
 from recommender.cases.purposes import Purpose
 from recommender.cases.refusals import Refused
 from recommender.cases.screens import Listed, Screen
-from recommender.catalogue.listings import Spot, listings_by_id
+from recommender.catalogue.listings import Listing, Spot, listings_by_id, minute_of
 from recommender.catalogue.models import Kind
 from recommender.catalogue.schema import Schema, current_version, load_schema
-from recommender.engine.features import Card, Op
+from recommender.catalogue.times import minute_at
+from recommender.engine.features import Op
+from recommender.engine.initialisation import needs_for
 from recommender.engine.preferences import Preference
+from recommender.engine.query import Query
+from recommender.plans.current import REACH_M, current_trip, distance_m
+from recommender.plans.models import Trip
 from recommender.prepared import insert
 from recommender.travellers.models import Traveller
 
@@ -37,6 +45,29 @@ def kind_named(slug: str, schema: Schema) -> Kind:
     return schema.kinds[slug]
 
 
+def setting_of(
+    traveller: Traveller, spot: Spot | None, moment: datetime | None, trip_id: int | None, label: str = ""
+) -> dict[str, Any]:
+    """Where, when and for which bag, as `start` takes them.
+
+    A trip stands in for what is not given: its destination, and noon on its first day if that is to come.
+    """
+    trip = None if trip_id is None else traveller.trips.filter(pk=trip_id).first()
+    if trip_id is not None and trip is None:
+        raise Refused("trip", _("You have no trip with that id."))
+    if trip and not spot:
+        spot, label = trip.spot, trip.destination
+    if spot is None:
+        raise Refused("lat", _("Give a position or a trip."))
+    at = moment and minute_at(moment, spot)
+    if trip:
+        if distance_m(trip, spot) > REACH_M:
+            raise Refused("trip", _("That position is not near the trip’s destination."))
+        if not at and trip.starts > trip.date_at(minute_of(timezone.now())):
+            at = minute_at(datetime.combine(trip.starts, time(12)), spot)
+    return {"spot": spot, "at": at, "label": label, "bag_of": trip}
+
+
 def start(
     traveller: Traveller,
     *,
@@ -49,10 +80,12 @@ def start(
     like: int | None = None,
     preferences: Iterable[Mapping[str, Any]] = (),
     label: str = "",
+    bag_of: Trip | None = None,
     once: bool = False,
 ) -> Screen:
-    """The first screen, for a kind or a purpose.
+    """The first screen, for a kind, a purpose, or the kind of the place that it is to be `like`.
 
+    With `bag_of`, the choice goes to that trip's bag.
     With `once`, the same request twice in a few seconds gives one conversation.
     """
     version = current_version()
@@ -62,24 +95,38 @@ def start(
         if not (way := purpose.search(spot, at, version)):
             raise Refused("purpose", _("There are no places for that around here."))
         kind, stated = way
+    elif like is not None and not kind:
+        kind = next((slug for slug in _sample(like, spot, schema).kinds if slug in schema.kinds), "")
     radius_m = radius_m or kind_named(kind, schema).radius_m
     specs = schema.specs[kind_named(kind, schema).slug]
     for asked in [*([{"op": Op.LIKE, "value": like}] if like is not None else []), *preferences]:
         op, value = asked["op"], asked.get("value")
-        card = _sample(value, spot, schema) if op == Op.LIKE else None
+        card = _sample(value, spot, schema).card if op == Op.LIKE else None
         must = asked.get("must", False)
         stated.append(
             preference_from(specs, feature=asked.get("feature"), op=op, value=value, must=must, card=card)
         )
-    move = moves.start(
-        stated, radius_m=radius_m, at=at, gamma=settings.ONTOUR_GAMMA, purpose=purpose and purpose.stored
-    )
+    needs = needs_for(specs.values(), traveller.needs) if traveller.needs else ()
+    for said in stated:
+        check_against(Query(needs=needs), said)
+
     case = Case(traveller=traveller, kind_id=kind, label=label, ranker=settings.ONTOUR_RANKER, **vars(spot))
+    if trip := bag_of or current_trip(traveller.pk, spot, at or minute_of(case.created_at)):
+        case.trip_id, case.area, case.for_bag = trip.pk, area_of(trip), bool(bag_of)
+    entry = screens.candidates(case, moves.State(Query(), radius_m, at), version)
+    options = memory.options()
+    query = Query.first(
+        stated,
+        assumed=memory.assumptions_for(case, trip, entry.nearby.table, entry.learnt, schema, options),
+        needs=needs,
+        gamma=options.gamma,
+        stated_only=options.stated_only,
+    )
+    move = moves.start(query, radius_m=radius_m, at=at, purpose=purpose and purpose.stored)
     if once and (twin := _twin(case, move)):
         return look(twin)
 
     state = moves.State.first(move)
-    entry = screens.candidates(case, state, version)
     ranking = screens.ranked(entry, state, k)
     turn = Played(1, 0, move, k, ranking.shown, case.created_at)
     with transaction.atomic():
@@ -90,16 +137,16 @@ def start(
     return Screen(conversation, 1, Listed(entry.nearby, ranking, version))
 
 
-def _sample(place: Any, spot: Spot, schema: Schema) -> Card:
+def _sample(place: Any, spot: Spot, schema: Schema) -> Listing:
     known = listings_by_id([place], schema) if type(place) is int and 0 < place < 2**63 else {}
     if place not in list(known) or known[place].sample != spot.sample:
         raise Refused("like", _("There is no such place."))
-    return known[place].card
+    return known[place]
 
 
 def _twin(case: Case, move: moves.Move) -> Conversation | None:
-    last = latest_case(case.traveller_id)
-    if not last or case.created_at - last.created_at > DOUBLE_TAP:
+    if not (last := case_just_before(case, DOUBLE_TAP)):
         return None
-    twin = reload(last) if (last.kind_id, last.spot) == (case.kind_id, case.spot) else None
+    sought = attrgetter("kind_id", "spot", "trip_id", "for_bag")
+    twin = reload(last) if sought(last) == sought(case) else None
     return twin if twin and [turn.move for turn in twin.turns] == [move] else None

@@ -65,9 +65,10 @@ def relaxations(nearby: Nearby, ranking: Ranking, version: Version) -> list[Rela
         newest = sorted(single, key=lambda soft: musts.index(soft.musts[0]))[-1:]
         found = [*drops, *found, *newest]
     found += _elsewhere(nearby, musts, version, later=not ranking.count)
-    if not found and not ranking.count and musts:
+    if not found and not ranking.count and (own := [must for must in musts if not must.standing]):
         # No one change is enough.
-        found = [replace(way, musts=musts) for way in _elsewhere(nearby, [], version, later=True)]
+        ways = _elsewhere(nearby, ranking.query.needs, version, later=True)
+        found = [replace(way, musts=own) for way in ways]
     return found
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Self
 
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
+from django.utils.translation import gettext_noop, ngettext
 
 from recommender.cases.screens import Screen
 from recommender.cases.ways_out import Relaxation, Way
@@ -15,9 +15,20 @@ from recommender.catalogue.habits import Habits
 from recommender.catalogue.listings import DAY, Sighting
 from recommender.catalogue.nearby import Search
 from recommender.catalogue.wording import PlaceWording, sentence
+from recommender.engine.assumptions import Assumption, Origin
 from recommender.engine.features import CEILINGS, CLOSES_IN, DISTANCE, PRICE, WORD_OPS, Op, Type
 from recommender.engine.preferences import Preference
 from recommender.engine.reasons import Reason, Why
+
+SOURCES = {
+    Origin.LAST_CHOICE: gettext_noop("Last time"),
+    Origin.SIMILAR_PLANS: gettext_noop("Similar trips"),
+    Origin.RATED_BADLY: gettext_noop("Your ratings"),
+    Origin.OWN_CRITIQUES: gettext_noop("Your searches"),
+    Origin.EVERYONE: gettext_noop("Others’ searches"),
+    Origin.BUDGET: gettext_noop("Your trip"),
+    Origin.INTEREST: gettext_noop("Your trip"),
+}
 
 
 def count_of_places(count: int) -> str:
@@ -82,6 +93,34 @@ class Wording(PlaceWording):
             "limit": limit,
         }
 
+    def assumption(self, assumed: Assumption) -> tuple[str, str]:
+        """Where it comes from, and what it is: like "Last time" and "like Kuu"."""
+        source = _(SOURCES[assumed.origin])
+        if assumed.weights:
+            features = self.schema.features
+            name = next((_(features[name].label) for name in assumed.stressed if name in features), "")
+            return source, _("%s matters") % name.lower()
+        if assumed.hint:
+            return source, assumed.label or self.preference(assumed.hint)
+        first, *others = assumed.cards
+        names = (
+            _("%(first)s +%(more)s") % {"first": first.name, "more": len(others)} if others else first.name
+        )
+        return source, (_("not %s") if assumed.origin is Origin.RATED_BADLY else _("like %s")) % names
+
+    def _remembered(self, assumed: Assumption, *, itself: bool) -> str:
+        if assumed.origin is Origin.LAST_CHOICE:
+            return (
+                _("You chose it last time")
+                if itself
+                else _("Like %s, your last choice") % assumed.cards[0].name
+            )
+        if assumed.origin is Origin.SIMILAR_PLANS:
+            return _("Chosen on a trip like yours") if itself else _("Like a choice on a similar trip")
+        return (
+            _("For your interest in %s") % assumed.label if assumed.label else _("Within your trip’s budget")
+        )
+
     def button(self, critique: Preference) -> str:
         """Like "Closer" or "Not pizza"."""
         if critique.op is Op.LIKE:
@@ -92,7 +131,11 @@ class Wording(PlaceWording):
 
     def reason(self, reason: Reason, seen: Sighting, matching: int) -> str:
         about = reason.about
+        if reason.assumption:
+            return self._remembered(reason.assumption, itself=reason.why is Why.CHOSEN)
         if about is None:
+            if reason.why is Why.OFTEN_CHOSEN:
+                return _("Often chosen by travellers")
             if reason.why is Why.CLOSEST:
                 return _("The closest of %s") % matching if matching > 1 else _("The only match")
             if reason.why is Why.OPEN_LATEST:

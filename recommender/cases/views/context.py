@@ -24,7 +24,7 @@ def screen_url(screen: Screen) -> str:
 
 @cache
 def _fixed_urls() -> dict[str, str]:
-    return {name: reverse(name) for name in ("start", "search")}
+    return {name: reverse(name) for name in ("start", "search", "you")}
 
 
 def situation_of(screen: Screen, wording: Wording) -> Situation:
@@ -65,7 +65,12 @@ def shell(screen: Screen, wording: Wording) -> dict[str, Any]:
         "sample": case.sample,
         "undo": move("undo") if screen.state.before else "",
         "tab": "nearby",
-    }
+    } | (_bag(case.trip_id) if case.for_bag and case.trip_id else {})
+
+
+def _bag(trip_id: int) -> dict[str, Any]:
+    fill = reverse("fill-bag", args=[trip_id])
+    return {"bag": trip_id, "start": fill, "search": fill, "query": "", "tab": "trip"}
 
 
 def list_context(screen: Screen, listed: Listed, wording: Wording) -> dict[str, Any]:
@@ -84,6 +89,11 @@ def list_context(screen: Screen, listed: Listed, wording: Wording) -> dict[str, 
             "unknown": unknowns.get(preference.key),
         }
         for preference in reversed(ranking.query.preferences)
+    ]
+    context["needs"] = [wording.preference(need) for need in ranking.query.needs]
+    context["assumed"] = [
+        (*wording.assumption(assumed), move("relax", drop=[assumed.key]))
+        for assumed in (ranking.query.assumed if listed.cards else ())
     ]
     if not listed.cards:
         return context | _nothing(listed, wording)

@@ -57,8 +57,9 @@ class CardsField(forms.IntegerField):
 
 
 class StartForm(forms.Form):
-    kind = forms.CharField(max_length=30)
+    kind = forms.CharField(max_length=30, required=False)
     like = forms.IntegerField(required=False)
+    trip = forms.IntegerField(required=False)
 
 
 class PurposeForm(forms.Form):

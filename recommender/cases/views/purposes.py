@@ -68,7 +68,7 @@ def _land(request: HttpRequest, situation: Situation, wanted: Purpose) -> HttpRe
     if situation.spot is None and wanted.leads.targets:
         return see_other(f"{reverse('where')}?{situation.query}")
     if situation.spot and wanted.search(situation.spot, situation.at, current_version()):
-        return open_case(request, situation, situation.spot, purpose=wanted)
+        return open_case(request, situation, purpose=wanted)
     return see_other(f"{reverse('purpose', args=[wanted.task_id, wanted.concept_id])}?{situation.query}")
 
 

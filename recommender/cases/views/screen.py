@@ -57,6 +57,8 @@ def screen(request: HttpRequest, case_id: int, cycle: int) -> HttpResponse:
 def after_the_end(conversation: Conversation) -> HttpResponse:
     if note := conversation.case.note_id:
         return see_other(reverse("note", args=[note]))
+    if conversation.case.for_bag and (trip := conversation.case.trip_id):
+        return see_other(reverse("trip", args=[trip]))
     return see_other(f"{reverse('start')}?ended{'&sample=1' * conversation.case.sample}")
 
 
@@ -87,9 +89,10 @@ def show(request: HttpRequest, seen: Screen, *, notice: str = "", status: int = 
     wording = Wording.of(seen, habits_of(request))
     if seen.listed:
         template, values = "cases/list.html", context.list_context(seen, seen.listed, wording)
-    elif seen.chosen and seen.case.note_id:
+    elif seen.chosen and (seen.case.trip_id if seen.case.for_bag else seen.case.note_id):
         way = places.way_there(seen.chosen, seen.case.spot, wording)
-        template, values = "plans/chosen.html", context.shell(seen, wording) | {"place": way}
+        template = "cases/bagged.html" if seen.case.for_bag else "plans/chosen.html"
+        values = context.shell(seen, wording) | {"place": way}
     else:
         return after_the_end(seen.conversation)
     return page(request, template, values | {"notice": notice}, status=status)

@@ -22,15 +22,16 @@ from recommender.catalogue.models import Kind
 from recommender.catalogue.schema import current_version
 from recommender.catalogue.views import starting_point
 from recommender.frame.errors import bad_input, first_error
+from recommender.frame.places import icon
 from recommender.frame.responses import page, see_other
 from recommender.frame.situation import Situation, situated
+from recommender.plans.views.rating import question_for
 from recommender.travellers.cookies import as_traveller
 from recommender.travellers.models import Traveller
 
 # What fits the smallest common phone, for browsers that run no script to say.
 CARDS_WITHOUT_SCRIPT = 4
 ROUGH_FIX_M = 500
-ICONS = ("eat", "coffee", "drink", "see", "stay", "shop")
 
 
 @require_safe
@@ -43,6 +44,7 @@ def start(request: HttpRequest, situation: Situation) -> HttpResponse:
     if not kinds and situation.sample:
         return see_other(reverse("start"))
     context: dict[str, Any] = {"situation": situation, "ended": "ended" in request.GET, "tab": "nearby"}
+    context["how_was"] = question_for(request)
     hour = None
     if spot:
         moment = moment_of(situation.minute, spot.zone)
@@ -78,9 +80,7 @@ def _tiles(kinds: list[Kind], hour: int | None) -> list[dict[str, str]]:
     """The kind that suits the hour comes first, and large."""
     ordered = sorted(kinds, key=lambda kind: hour not in kind.peak_hours)
     ordered[1:] = sorted(ordered[1:], key=kinds.index)
-    return [
-        {"slug": k.slug, "label": _(k.label), "icon": k.slug if k.slug in ICONS else "pin"} for k in ordered
-    ]
+    return [{"slug": k.slug, "label": _(k.label), "icon": icon([k.slug])} for k in ordered]
 
 
 @require_POST
@@ -89,12 +89,14 @@ def begin(request: HttpRequest, situation: Situation) -> HttpResponse:
     form = StartForm(request.POST)
     if not form.is_valid():
         return bad_input(request, first_error(form))
-    if situation.spot is None:
+    if situation.spot is None and form.cleaned_data["trip"] is None:
         return see_other(f"{reverse('where')}?{situation.query}")
-    return open_case(request, situation, situation.spot, **form.cleaned_data)
+    return open_case(request, situation, **form.cleaned_data)
 
 
-def open_case(request: HttpRequest, situation: Situation, spot: Spot, **wanted: Any) -> HttpResponse:
+def open_case(
+    request: HttpRequest, situation: Situation, trip: int | None = None, **wanted: Any
+) -> HttpResponse:
     try:
         k = CardsField().clean(request.POST.get("k")) or CARDS_WITHOUT_SCRIPT
     except ValidationError as error:
@@ -102,9 +104,8 @@ def open_case(request: HttpRequest, situation: Situation, spot: Spot, **wanted: 
 
     def respond(traveller: Traveller) -> HttpResponse:
         try:
-            screen = starting.start(
-                traveller, spot=spot, at=situation.at, k=k, label=situation.label, once=True, **wanted
-            )
+            setting = starting.setting_of(traveller, situation.spot, situation.time, trip, situation.label)
+            screen = starting.start(traveller, k=k, once=True, **setting, **wanted)
         except Refused as refusal:
             return bad_input(request, refusal.message)
         return show_next(request, screen)

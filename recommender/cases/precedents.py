@@ -1,0 +1,105 @@
+"""Init 2a: what other travellers chose on trips like this one."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from threading import Lock
+from typing import NamedTuple
+
+from cachetools import TTLCache
+
+from recommender.cases.models import Case
+from recommender.catalogue.listings import listings_by_id
+from recommender.catalogue.schema import Schema
+from recommender.engine.features import Card
+from recommender.engine.plans import Plan, Precedent, similar_choices
+from recommender.plans.models import BagItem, Trip
+from recommender.prepared import Prepared
+
+# A plan is compared with those behind the latest so many choices in its area.
+POOL = 200
+# A pool is read for each start until it is this large, and from then on kept for a while.
+WORTH_KEEPING = 20
+KEPT_S = 300
+MOST_PLACES = 3
+
+
+class Pool(NamedTuple):
+    # (traveller, precedent), newest first.
+    precedents: list[tuple[int, Precedent]]
+    cards: dict[int, Card]
+
+
+_pools: TTLCache[tuple[str, int], Pool] = TTLCache(50, KEPT_S)
+_lock = Lock()
+_bag = Prepared(lambda trip: BagItem.objects.filter(trip=trip).values_list("place"), int)
+
+
+def area_of(trip: Trip) -> int:
+    """The square degree that a trip goes to. The sample town's are negative."""
+    return (int(trip.lat + 90) * 361 + int(trip.lon + 180) + 1) * (-1 if trip.sample else 1)
+
+
+def plan_of(trip: Trip, bag: Collection[int]) -> Plan:
+    return Plan(
+        lat=trip.lat,
+        lon=trip.lon,
+        day_of_year=trip.starts.timetuple().tm_yday,
+        days=trip.days,
+        adults=trip.adults,
+        children=trip.children,
+        budget=trip.budget,
+        age_band=trip.age_band,
+        interests=frozenset(trip.interests),
+        bag=frozenset(bag),
+    )
+
+
+def chosen_on_similar_trips(trip: Trip, kind: str, ranker: str, schema: Schema) -> list[tuple[Card, float]]:
+    pool = _pool(kind, area_of(trip), schema)
+    others = [precedent for traveller, precedent in pool.precedents if traveller != trip.traveller_id]
+    if not others:
+        return []
+    weights = similar_choices(plan_of(trip, [place for (place,) in _bag(trip.pk)]), others, ranker)
+    return [(pool.cards[place], weight) for place, weight in weights.items()][:MOST_PLACES]
+
+
+def _pool(kind: str, area: int, schema: Schema) -> Pool:
+    with _lock:
+        pool = _pools.get((kind, area))
+    if pool is None:
+        pool = _read(kind, area, schema)
+        if len(pool.precedents) >= WORTH_KEEPING:
+            with _lock:
+                _pools[kind, area] = pool
+    return pool
+
+
+_latest = Prepared(
+    lambda kind, area: (
+        Case.objects.filter(kind=kind, area=area, trip__isnull=False, note__isnull=False)
+        .order_by("-id")
+        .values_list("trip", "chosen", "note__rating")[:POOL]
+    ),
+    str,
+    int,
+)
+
+
+def _read(kind: str, area: int, schema: Schema) -> Pool:
+    if not (choices := _latest(kind, area)):
+        return Pool([], {})
+    trips, bags = Trip.objects.in_bulk({trip for trip, *_ in choices}), defaultdict(list)
+    for trip, place in BagItem.objects.filter(trip__in=trips).values_list("trip", "place"):
+        bags[trip].append(place)
+    plans = {pk: plan_of(trip, bags[pk]) for pk, trip in trips.items()}
+    listed = listings_by_id({place for _, place, _ in choices}, schema)
+    precedents = [
+        (trips[trip].traveller_id, Precedent(plans[trip], place, rating))
+        for trip, place, rating in choices
+        if trip in trips and place in listed
+    ]
+    return Pool(precedents, {place: listing.card for place, listing in listed.items()})
+
+
+def forget() -> None:
+    _pools.clear()
