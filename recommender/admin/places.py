@@ -9,7 +9,10 @@ from django.utils.translation import gettext_lazy as _
 
 from recommender.admin.longlists import MOST_LISTED, LongListAdmin, key_begins
 from recommender.admin.place_form import HAS, LACKS, PlaceForm, feature_inputs
+from recommender.catalogue import names
 from recommender.catalogue.models import Kind, MergedRecord, Place, publish
+
+MOST_WORDS = 20
 
 
 class KindFilter(admin.SimpleListFilter):
@@ -46,7 +49,10 @@ class PlaceAdmin(LongListAdmin):
     list_display = ["name", "kind_slugs", "address", "shown", "source_id"]
     list_filter = [KindFilter, StateFilter]
     ordering = ["key", "id"]
-    search_help_text = _("The start of a name, or an id such as node/123.")
+    search_help_text = _(
+        "The start of a name, or an id such as node/123. If that finds nothing, or you begin with *,"
+        " every part of every name is searched, in all languages."
+    )
     readonly_fields = ["source", "source_id", "still_listed", "kept_edits"]
     actions = ["hide", "show", "give_back"]
 
@@ -85,7 +91,12 @@ class PlaceAdmin(LongListAdmin):
             *Place.objects.exclude(source_id="").filter(source_id=term).values_list("id", flat=True),
             *MergedRecord.objects.filter(source_id=term).values_list("place_id", flat=True),
         ]
-        return queryset.filter(Q(id__in=ids) | key_begins(term)), False
+        indexed = queryset.filter(Q(id__in=ids) | key_begins(term))
+        if not (words := names.words(term)) or (not term.startswith("*") and indexed.exists()):
+            return indexed, False
+        # No index serves this, so the table is read once, not again for the count and for the page.
+        holding = queryset.filter(*(Q(search__contains=word) for word in words[:MOST_WORDS])).order_by()
+        return queryset.filter(id__in=list(holding.values_list("id", flat=True)[: MOST_LISTED + 1])), False
 
     @admin.display(description=_("kinds"))
     def kind_slugs(self, place: Place) -> str:

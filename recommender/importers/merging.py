@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from recommender.catalogue.names import name_key
+from recommender.catalogue.names import name_key, words
 from recommender.importers.formats.records import Record
 from recommender.importers.formats.shapes import metres_between
 
@@ -16,6 +16,7 @@ MAX_REACH_M = 500
 # A café named after the park that it stands in is not the park.
 OTHER_KIND_REACH_M = 50
 FARTHEST_M = NEAR_SIGHT_M + 2 * MAX_REACH_M
+_ARTICLES = frozenset({"the", "le", "la", "les", "el", "los", "las", "il", "der", "die", "das", "de", "het"})
 
 
 def _differ(one: Any, other: Any) -> bool:
@@ -50,21 +51,41 @@ def _within(one: Record, other: Record) -> float:
     return reach + (NEAR_SIGHT_M if "see" in shared else NEAR_M)
 
 
+def _key(name: str) -> str:
+    return name_key(name) or name
+
+
 def aliases(record: Record) -> list[str]:
     """Two records can be one place only if they share one of these."""
-    found = [name_key(record.name) or record.name]
+    found = [_key(record.name)]
     if "wikidata" in record.footprint and "see" in record.kinds:
         # A sight's point and its outline are often named differently.
         found += [f"{record.footprint['wikidata']} {word}" for word in record.features.get("category", ())]
     return found
 
 
+def _named_alike(one: Record, other: Record) -> bool:
+    """A wikidata id is not enough: mappers put a cathedral's on its crypt and its tower too."""
+    if _key(one.name) == _key(other.name):
+        return True
+    if set(aliases(one)).isdisjoint(aliases(other)):
+        return False
+    point, outline = sorted((one, other), key=lambda record: "reach_m" in record.footprint)
+    own, others = ([record.name, *record.names.values()] for record in (point, outline))
+    if not set(map(_key, own)).isdisjoint(map(_key, others)):
+        return True
+    if "reach_m" in point.footprint or "reach_m" not in outline.footprint:
+        return False
+    # The name of a part has some word that the name of the whole lacks.
+    said = set(words(point.name)) - _ARTICLES
+    return bool(said) and any(said.issubset(words(name)) for name in others)
+
+
 def belongs(record: Record, group: Sequence[Record]) -> bool:
     """Whether a record has the name and position of one in the group, and is the rival of none."""
     apart = [(other, metres_between(record.lat, record.lon, other.lat, other.lon)) for other in group]
     return any(
-        metres <= _within(record, other) and not set(aliases(record)).isdisjoint(aliases(other))
-        for other, metres in apart
+        metres <= _within(record, other) and _named_alike(record, other) for other, metres in apart
     ) and not any(_rivals(record, other, metres) for other, metres in apart)
 
 
@@ -91,7 +112,7 @@ def combine(records: Sequence[Record]) -> Record:
             names=other.names | first.names,
             kinds=sorted({*first.kinds, *other.kinds}),
             features={name: value for name, value in features.items() if value != []},
-            lacks={name: words for name, words in lacks.items() if words},
+            lacks={name: lacked for name, lacked in lacks.items() if lacked},
             hours=first.hours or other.hours,
             address=first.address or other.address,
             phone=first.phone or other.phone,

@@ -17,7 +17,7 @@ from recommender.importers.formats.records import BadInput, Entry, Reason, Recor
 from recommender.importers.formats.shapes import metres_between
 from recommender.importers.landmarks import add_landmarks
 from recommender.importers.matching import Group, match
-from recommender.importers.retiring import retire
+from recommender.importers.retiring import Retirement
 from recommender.importers.staging import Stage
 from recommender.importers.tuning import bulk_work
 
@@ -104,7 +104,17 @@ class Loader:
         return record._replace(source_id=f"{record.source_id}{mark:010}")
 
     def _listed(self, source_id: str) -> bool:
-        return source_id in self.passed_over or self.places.get(source_id) is not None
+        return source_id in self.passed_over or source_id in self.places
+
+    def _retirement(self) -> Retirement | None:
+        # Files with no place at all are a failed export, not a town that has closed.
+        retires = self.source and (self.places.added or self.skipped)
+        return Retirement(self.source, self.kind, self._listed) if retires else None
+
+    def refuse_sweeping_retirement(self, stated: Collection[str]) -> None:
+        if retirement := self._retirement():
+            batches = self.places.batches(BATCH)
+            retirement.refuse_if_sweeping(group for batch in batches for group in match(batch, stated))
 
     def write(self, stated: Collection[str], *, dry_run: bool) -> Report:
         """stated: the features that the files speak for; a place keeps its others."""
@@ -121,9 +131,8 @@ class Loader:
                 reach = batch[-1].lat - 0.04
                 unwritten = [group for group in unwritten + changes.created if group.parts[0].lat > reach]
             self.progress("Saving places", outcomes.total(), total)
-        # Files with no place at all are a failed export, not a town that has closed.
-        if self.source and (total or self.skipped):
-            outcomes["retired"] = retire(self.source, self.kind, self._listed, dry_run=dry_run)
+        if retirement := self._retirement():
+            outcomes["retired"] = retirement.carry_out(dry_run=dry_run)
         done, signposts = 0, len(self.signposts)
         for posts in self.signposts.batches(LANDMARK_BATCH):
             outcomes["landmarks"] += add_landmarks(posts, dry_run=dry_run)
@@ -140,6 +149,7 @@ def import_places(
     kind: str | None = None,
     source: str | None = None,
     feature_options: Sequence[str] = (),
+    force_retire: bool = False,
     dry_run: bool = False,
     progress: Progress = lambda *_: None,
 ) -> Report:
@@ -159,6 +169,9 @@ def import_places(
                 raise BadInput(
                     f"--feature {column.key}: no place has that tag with a value of type {column.type}."
                 )
+        stated = osm_tags.FEATURES | {column.feature for column in columns}
+        if not force_retire:
+            loader.refuse_sweeping_retirement(stated)
         for column in () if dry_run else columns:
             features.define(column, loader.kinds_with[column.feature])
-        return loader.write(osm_tags.FEATURES | {column.feature for column in columns}, dry_run=dry_run)
+        return loader.write(stated, dry_run=dry_run)

@@ -35,6 +35,8 @@ class Stage(Generic[Row]):
             self._flush()
 
     def _flush(self) -> None:
+        if not self._waiting:
+            return
         self._database.executemany(
             "INSERT INTO staged VALUES (?, ?, ?, ?) ON CONFLICT (id) DO UPDATE"
             " SET cell = excluded.cell, cut = excluded.cut, body = excluded.body WHERE excluded.cut <= cut",
@@ -48,6 +50,9 @@ class Stage(Generic[Row]):
 
     def __len__(self) -> int:
         return self._ask("SELECT count(*) FROM staged").fetchone()[0]
+
+    def __contains__(self, source_id: str) -> bool:
+        return bool(self._ask("SELECT 1 FROM staged WHERE id = ?", source_id).fetchone())
 
     def get(self, source_id: str) -> Row | None:
         found = self._ask("SELECT body FROM staged WHERE id = ?", source_id).fetchone()

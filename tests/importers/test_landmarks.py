@@ -56,3 +56,16 @@ def test_each_type_is_kept_once(load):
         ("Fish Market", "Square"),
         ("Mill", "Stop"),
     ]
+
+
+def test_only_cities_towns_and_villages_are_towns(load):
+    sizes = ["city", "town", "village", "hamlet", "locality", "isolated_dwelling"]
+
+    load(*(node(number, {"place": size, "name": size}) for number, size in enumerate(sizes, 1)))
+
+    assert {one.name: one.get_type_display() for one in Landmark.objects.all()} == {
+        "city": "Town",
+        "town": "Town",
+        "village": "Town",
+        "hamlet": "District",
+    }

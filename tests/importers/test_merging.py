@@ -24,6 +24,7 @@ def test_p3_a_node_and_its_outline_are_one_place_and_two_branches_are_two(load):
 
 
 MUSEUM = {"tourism": "museum", "name": "Old Mint"}
+KNOWN = MUSEUM | {"wikidata": "Q7"}
 PARK = {"leisure": "park", "name": "Bean Stop"}
 ONE_PLACE = {
     "door of a large building": (node(1, MUSEUM, 140, 140), square(2, MUSEUM, half=150)),
@@ -33,9 +34,13 @@ ONE_PLACE = {
         node(1, HALL | {"phone": "09 1111"}, 15),
         square(2, HALL | {"phone": "09 2222"}),
     ),
-    "one sight under two names": (
-        node(1, MUSEUM | {"wikidata": "Q7"}, 30),
-        square(2, MUSEUM | {"wikidata": "Q7", "name": "The Mint Museum"}, half=40),
+    "one sight under a short name and a full one": (
+        node(1, KNOWN | {"name": "The Mint"}, 30),
+        square(2, KNOWN | {"name": "Mint of Alby"}, half=40),
+    ),
+    "one sight in two languages": (
+        node(1, KNOWN),
+        node(2, KNOWN | {"name": "Vanha rahapaja", "name:en": "Old Mint"}, 30),
     ),
 }
 TWO_PLACES = {
@@ -48,6 +53,12 @@ TWO_PLACES = {
         node(1, HALL | {"opening_hours": "18:00-22:00"}),
         square(2, {"tourism": "hotel", "name": HALL["name"], "opening_hours": "24/7"}),
     ),
+    "a part with the wikidata id of the whole": (
+        node(1, KNOWN | {"name": "Old Mint Vaults"}, 30),
+        square(2, KNOWN, half=40),
+    ),
+    "two sights with one wikidata id": (node(1, KNOWN), node(2, KNOWN | {"name": "Old Mint Annex"}, 5)),
+    "a shorter name and no wikidata id": (node(1, MUSEUM | {"name": "Mint"}), square(2, MUSEUM)),
     "neighbours": (node(1, CAFE), node(2, HALL, 1)),
 }
 

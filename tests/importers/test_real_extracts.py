@@ -17,7 +17,7 @@ SIGHTS = "attraction museum gallery viewpoint artwork zoo aquarium theme_park"
 EXPECTED = {
     "helsinki.osm.pbf": (
         (267, 159, 109, 29),
-        {"drink: merged": 1, "drink: a route, not a place": 1, "sight: merged": 4},
+        {"drink: merged": 1, "drink: a route, not a place": 1, "sight: merged": 3},
     ),
     "tokyo.osm.pbf": ((342, 186, 77, 36), {"eat: merged": 1}),
     "monaco.osm.pbf": ((119, 39, 104, 19), {"eat: merged": 3, "sight: merged": 1}),
@@ -60,6 +60,16 @@ def test_every_published_place_is_stored_or_accounted_for(shared_places, run_imp
     )
     counts = Counter(published.values())
     assert (tuple(counts[column] for column in KINDS), dict(absent)) == EXPECTED[name]
+
+
+def test_a_cathedral_and_its_crypt_keep_their_own_names_and_facts(shared_places, run_import):
+    run_import(shared_places / "helsinki.osm.pbf")
+
+    both = Place.objects.filter(source_id__in=["way/419479428", "node/4371604494"]).order_by("name")
+    assert [(place.name, place.features["wheelchair"], bool(place.hours)) for place in both] == [
+        ("Helsingin tuomiokirkko", "limited", True),
+        ("Tuomiokirkon krypta", "yes", False),
+    ]
 
 
 def test_importing_them_all_again_changes_nothing(shared_places, run_import):

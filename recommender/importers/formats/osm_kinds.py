@@ -1,6 +1,7 @@
 """Which OpenStreetMap objects are places or landmarks, and how much a traveller is likely to want them."""
 
 import re
+from datetime import UTC, datetime
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -39,11 +40,10 @@ ROLES: dict[tuple[str, str], Role] = {
     **_roles("amenity", "shop", "marketplace", 2),
     **_roles("amenity", "shop", "pharmacy", 0.6),
     **_roles("amenity", "see", "planetarium", 2),
-    **_roles("amenity", "see", "arts_centre theatre", 0.7),
+    **_roles("amenity", "see", "arts_centre concert_hall music_venue theatre", 0.7),
+    **_roles("amenity", "see", "cinema", 0.5),
     **_roles("amenity", "see", "place_of_worship monastery", 1.2, notable=True),
-    **_roles(
-        "amenity", "see", "casino concert_hall fountain library public_bath townhall", 0.7, notable=True
-    ),
+    **_roles("amenity", "see", "casino fountain library public_bath townhall", 0.7, notable=True),
     **_roles("tourism", "stay", "hotel hostel guest_house motel camp_site caravan_site alpine_hut"),
     **_roles("tourism", "stay", "apartment chalet", 0.7),
     **_roles("tourism", "stay", "wilderness_hut", 0.4),
@@ -75,6 +75,11 @@ _VACANT = frozenset({"vacant", "empty", "closed", "disused", "abandoned"})
 _ENDED = frozenset(
     {"disused", "abandoned", "closed", "demolished", "razed", "removed", "destroyed", "vacant"}
 )
+_PLANNED = frozenset({"construction", "proposed"})
+_OPENINGS = ("opening_date", "start_date")
+_DATE = re.compile(r"[~\s]*(\d{4}(?:-\d\d){0,2})\s*", re.ASCII)
+# An earlier end is that of a sight's building work or first use, not of visits to it.
+_LONG_AGO = "1950"
 FORMER_KEYS = frozenset(
     f"{stage}:{key}" for stage in (*_ENDED, "was") for key in ("amenity", "shop", "tourism")
 )
@@ -85,7 +90,10 @@ _NAMED_CLOSED = re.compile(
 )
 _PLAQUES = frozenset({"plaque", "blue_plaque", "stolperstein", "stolperschwelle", "bench", "ghost_bike"})
 # The keys that can change what the roles say. Most objects have none, and skip those checks.
-_QUALIFIERS = _ENDED | {"access", "food", "memorial", "memorial:type", "wikidata", "wikipedia", "heritage"}
+_QUALIFIERS = frozenset(
+    {"access", "food", "memorial", "memorial:type", "wikidata", "wikipedia", "heritage"}
+    | {*_ENDED, *_PLANNED, *_OPENINGS, "end_date"}
+)
 
 
 class Verdict(NamedTuple):
@@ -133,6 +141,8 @@ def judge(tags: Tags) -> Verdict | Reason | None:
         return verdict
     if _NAMED_CLOSED.search(tags.get("name", "")):
         return Reason.CLOSED
+    if tags.get("building") == "construction":
+        return Reason.UNOPENED
     return _qualify(verdict, tags, notable) if qualified else verdict
 
 
@@ -146,11 +156,38 @@ def _is_notable(tags: Tags) -> bool:
     return (own_entry and not of_brand) or tags.get("heritage", "no") != "no"
 
 
+def _in_stage(stages: frozenset[str], verdict: Verdict, tags: Tags) -> bool:
+    marks = ("yes", "true", "1", *verdict.kinds, *verdict.categories)
+    return any(tags[key].strip().lower() in marks for key in stages.intersection(tags))
+
+
+def _today() -> str:
+    return datetime.now(UTC).date().isoformat()
+
+
+def _date(tags: Tags, key: str) -> str:
+    """A year, a month or a day in ISO form; empty for anything else."""
+    return match[1] if key in tags and (match := _DATE.fullmatch(tags[key])) else ""
+
+
+def _unopened(verdict: Verdict, tags: Tags) -> bool:
+    # As text, a month or a year is later than today only if all of it is.
+    ahead = any((day := _date(tags, key)) and day > _today() for key in _OPENINGS)
+    return ahead or _in_stage(_PLANNED, verdict, tags)
+
+
+def _ended(verdict: Verdict, tags: Tags) -> bool:
+    end = _date(tags, "end_date")
+    history = end < _LONG_AGO and ("see" in verdict.kinds or "historic" in tags)
+    passed = bool(end) and not history and end < _today()[: len(end)]
+    return passed or _in_stage(_ENDED, verdict, tags)
+
+
 def _qualify(verdict: Verdict, tags: Tags, notable: bool) -> Verdict | Reason:
     kinds, categories, prominence = verdict
-    if any(
-        tags[key].strip().lower() in ("yes", "true", "1", *kinds, *categories) for key in _ENDED & tags.keys()
-    ):
+    if _unopened(verdict, tags):
+        return Reason.UNOPENED
+    if _ended(verdict, tags):
         # The business has gone, but a ruin is still there to see.
         remains = {key: tags[key] for key in ("historic", "tourism") if key in tags}
         if remains.get("tourism") not in ("attraction", "viewpoint") or not (
@@ -181,8 +218,8 @@ def _types(key: str, landmark_type: str, values: str) -> dict[tuple[str, str], s
 _STREETS = "trunk primary secondary tertiary unclassified residential living_street pedestrian road footway"
 # The first that matches counts.
 _LANDMARKS = {
-    **_types("place", "TOWN", "city town village hamlet"),
-    **_types("place", "DISTRICT", "borough suburb quarter neighbourhood island"),
+    **_types("place", "TOWN", "city town village"),
+    **_types("place", "DISTRICT", "borough suburb quarter neighbourhood hamlet island"),
     **_types("railway", "STATION", "station halt"),
     **_types("public_transport", "STATION", "station"),
     **_types("amenity", "STATION", "bus_station ferry_terminal"),

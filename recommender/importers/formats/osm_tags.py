@@ -60,7 +60,9 @@ _AMENITIES = {
     "smoking": ("no_smoking", ("no", "outside"), ("yes", "dedicated")),
     "fee": ("free_entry", ("no", "donation"), ("yes",)),
     "breakfast": ("breakfast", ("yes", "buffet", "free", "included"), ("no",)),
+    "live_music": ("live_music", _YES, ("no",)),
 }
+_MUSIC_VENUES = frozenset({"concert_hall", "music_venue"})
 
 
 @lru_cache(maxsize=20_000)
@@ -103,6 +105,8 @@ def _features(tags: Tags, verdict: Verdict) -> tuple[dict[str, Any], dict[str, l
     features: dict[str, Any] = {"category": list(verdict.categories)} if verdict.categories else {}
     had: dict[str, set[str]] = {}
     lacked: dict[str, set[str]] = {}
+    if not _MUSIC_VENUES.isdisjoint(verdict.categories):
+        had["amenities"] = {"live_music"}
     if "cuisine" in tags:
         for word in cuisine_words(tags["cuisine"]):
             had.setdefault("diet" if word in DIETS else "cuisine", set()).add(word)

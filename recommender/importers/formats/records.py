@@ -46,6 +46,7 @@ class Signpost(NamedTuple):
 class Reason(StrEnum):
     UNNAMED = "no name"
     CLOSED = "closed or disused"
+    UNOPENED = "not open yet"
     PRIVATE = "private"
     ROUTE = "a route, not a place"
     UNPLACED = "no position"

@@ -31,6 +31,9 @@ class Command(DatabaseCommand):
             metavar="TAG:TYPE",
             help="make a tag a feature; TYPE is real, integer, nominal, set or text",
         )
+        parser.add_argument(
+            "--force-retire", action="store_true", help="let --source retire more than half of its places"
+        )
         parser.add_argument("--dry-run", action="store_true", help="report, but change nothing")
         parser.add_argument("--json", action="store_true", help="print the report as JSON")
 
@@ -58,6 +61,7 @@ class Command(DatabaseCommand):
                     kind=options["kind"],
                     source=options["source"],
                     feature_options=options["feature"],
+                    force_retire=options["force_retire"],
                     dry_run=options["dry_run"],
                     progress=show,
                 )

@@ -3,6 +3,7 @@ from urllib.parse import urlsplit
 
 import orjson
 import pytest
+import time_machine
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -52,6 +53,57 @@ def test_kinds(tags, expected):
     verdict = judge(tags_of(tags))
 
     assert getattr(verdict, "kinds", verdict) == expected
+
+
+@pytest.mark.parametrize(
+    ("tags", "expected"),
+    [
+        ("amenity=cafe opening_date=2026-06-17", Reason.UNOPENED),
+        ("amenity=cafe opening_date=2026-07", Reason.UNOPENED),
+        ("historic=memorial start_date=~2027", Reason.UNOPENED),
+        ("amenity=cafe opening_date=2026-06-14", ("cafe",)),
+        ("amenity=cafe opening_date=2026", ("cafe",)),
+        ("amenity=cafe opening_date=soon", ("cafe",)),
+        ("amenity=cafe construction=yes", Reason.UNOPENED),
+        ("tourism=hotel construction=hotel", Reason.UNOPENED),
+        ("tourism=hotel building=construction", Reason.UNOPENED),
+        ("tourism=hotel proposed=yes", Reason.UNOPENED),
+        ("tourism=hotel construction=minor", ("hotel",)),
+        ("amenity=cafe end_date=2026-06-13", Reason.CLOSED),
+        ("amenity=cafe end_date=1930", Reason.CLOSED),
+        ("tourism=museum end_date=2025", Reason.CLOSED),
+        ("amenity=cafe end_date=2026-06", ("cafe",)),
+        ("amenity=cafe end_date=2030-01-01", ("cafe",)),
+        ("amenity=cafe end_date=unknown", ("cafe",)),
+        ("historic=ruins end_date=1648", ("ruins",)),
+        ("historic=memorial end_date=1989-11-09", ("memorial",)),
+        ("tourism=attraction ruins=yes end_date=1986", ("attraction",)),
+        ("historic=castle tourism=hotel end_date=2019", ("castle",)),
+        ("historic=castle tourism=hotel end_date=1648", ("castle", "hotel")),
+        ("building=cathedral start_date=1248 end_date=1880", ("cathedral",)),
+    ],
+)
+@time_machine.travel("2026-06-15 12:00Z")
+def test_a_place_counts_between_its_opening_and_its_end_and_a_ruin_after_it(tags, expected):
+    verdict = judge(tags_of(tags))
+
+    assert getattr(verdict, "categories", verdict) == expected
+
+
+@pytest.mark.parametrize(
+    ("tags", "kind", "features"),
+    [
+        ("amenity=music_venue", "see", {"category": ["music_venue"], "amenities": ["live_music"]}),
+        ("amenity=concert_hall", "see", {"category": ["concert_hall"], "amenities": ["live_music"]}),
+        ("amenity=pub live_music=yes", "drink", {"category": ["pub"], "amenities": ["live_music"]}),
+        ("amenity=pub live_music=no", "drink", {"category": ["pub"]}),
+        ("amenity=cinema", "see", {"category": ["cinema"]}),
+    ],
+)
+def test_live_music_and_films_can_be_asked_for(tags, kind, features):
+    place = record(tags_of(tags))
+
+    assert (place.kinds, place.features) == ([kind], features)
 
 
 @pytest.mark.parametrize(
