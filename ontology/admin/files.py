@@ -21,7 +21,7 @@ from ontology.admin.access import CHANGE
 from ontology.admin.operating import announce
 from ontology.editing import importing
 from ontology.editing.models import Upload
-from ontology.exchange import FORMATS, export_bytes, import_file
+from ontology.exchange import FORMATS, export_bytes
 from ontology.labels import tidy
 from ontology.models import Term
 from ontology.records import OntologyError
@@ -73,17 +73,19 @@ def _preview(request: HttpRequest, upload: Upload, report: Report, replace: bool
 def page(request: HttpRequest) -> HttpResponse:
     form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
     if form.is_valid():
-        author, replace = request.user.get_username(), form.cleaned_data["replace"]
-        data, name = form.cleaned_data["file"].read(), tidy(form.cleaned_data["file"].name)
+        file, replace = form.cleaned_data["file"], form.cleaned_data["replace"]
+        name, packer = tidy(file.name), zlib.compressobj(1)
+        compressed = b"".join([*map(packer.compress, file.chunks()), packer.flush()])
+        upload = Upload(author=request.user.get_username(), name=name, compressed=compressed)
         try:
-            report = _run(len(data), import_file, data, name, dry_run=True, replace=replace, by=author)
+            report = _run(file.size, importing.preview, upload, replace)
         except OntologyError as error:
             form.add_error(
                 None, _("%(name)s: %(error)s Nothing was changed.") % {"name": name, "error": error}
             )
         else:
             Upload.objects.filter(at__lt=timezone.now() - KEPT).delete()
-            upload = Upload.objects.create(author=author, name=name, compressed=zlib.compress(data, 1))
+            upload.save()
             return _preview(request, upload, report, replace)
     response = render(
         request, "admin/ontology/files.html", {"section": "files", "form": form, "refused": form}
@@ -100,17 +102,9 @@ def confirm(request: HttpRequest, pk: int) -> HttpResponse:
     if not (upload := Upload.objects.filter(pk=pk, author=author).first()):
         messages.warning(request, _("That upload has been imported already, or has expired."))
         return redirect("workbench:files")
-    data = zlib.decompress(upload.compressed)
+    size = len(zlib.decompressobj().decompress(upload.compressed, LIGHT_BYTES + 1))
     try:
-        done = _run(
-            len(data),
-            importing.import_previewed,
-            data,
-            upload.name,
-            author,
-            request.POST.get("seen"),
-            replace,
-        )
+        done = _run(size, importing.import_previewed, upload, request.POST.get("seen"), replace)
     except OntologyError as error:
         messages.error(
             request, _("%(name)s: %(error)s Nothing was changed.") % {"name": upload.name, "error": error}

@@ -48,13 +48,13 @@ def _placing(which: type[forms.Form], move: type[forms.Form]) -> dict[str, Any]:
     }
 
 
-NAMING = {
+NAMING: dict[str, Any] = {
     "add": (forms.Names, _add_below),
     "rename": (forms.Rename, naming.rename),
     "synonyms": (forms.Synonyms, naming.add_synonyms),
     "remove_label": (forms.RemoveLabel, naming.remove_label),
 }
-TARGETS = {
+TARGETS: dict[str, Any] = {
     "target": (forms.NewTarget, actions.add_target),
     "remove_target": (forms.Remove, actions.remove_target),
 }

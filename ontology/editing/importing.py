@@ -1,5 +1,6 @@
 """Importing a file that an expert has previewed, as one step of the history."""
 
+import zlib
 from collections.abc import Callable
 from hashlib import sha256
 from typing import Any, TypeVar
@@ -9,8 +10,8 @@ from django.utils.translation import gettext as _
 
 from ontology import store
 from ontology.editing.journal import recording
-from ontology.editing.models import Edit
-from ontology.exchange import _parse
+from ontology.editing.models import Edit, Upload
+from ontology.exchange import _parse, import_file
 from ontology.records import OntologyError
 from ontology.report import Report
 
@@ -22,10 +23,16 @@ def fingerprint(report: Report) -> str:
     return sha256(repr(changes).encode()).hexdigest()
 
 
-def import_previewed(data: bytes, name: str, author: str, seen: str | None, replace: bool) -> Edit | Report:
+def preview(upload: Upload, replace: bool) -> Report:
+    data = zlib.decompress(upload.compressed)
+    return import_file(data, upload.name, dry_run=True, replace=replace, by=upload.author)
+
+
+def import_previewed(upload: Upload, seen: str | None, replace: bool) -> Edit | Report:
     """Import the file if it does what the preview said (`seen`, its fingerprint); else preview again."""
+    name, author = upload.name, upload.author
     # Parsed first, because on SQLite the edit's lock keeps travellers waiting too.
-    records = _parse(data, name, replace).records
+    records = _parse(zlib.decompress(upload.compressed), name, replace).records
     with transaction.atomic():
         with recording(author) as journal, journal.watching():
             report = store.merge(records, replace=replace, by=author)

@@ -77,11 +77,11 @@ def retire(journal: Journal, node: Node) -> None:
     """Stop using it. What is under it moves up, if there is anything above."""
     if node.retired:
         return
-    if above := list(node.parent_edges.filter(parent__retired=False)):
+    if above := list(node.parent_edges.filter(parent__retired=False).values_list("parent", flat=True)):
         for edge in node.child_edges.filter(child__retired=False):
             journal.remove(edge)
             for upper in above:
-                link(journal, edges_of(node), edge.child_id, upper.parent_id)
+                link(journal, edges_of(node), edge.child_id, upper)
     journal.change(node, retired=True)
     journal.say(_("Retired “%(name)s”"), name=node)
 

@@ -80,7 +80,7 @@ def _restore(journal: Journal, edit: Edit, table: str, rows: list[EditedRow]) ->
     # A language has one preferred label, so one must step down before another steps up.
     for instance, values in sorted(updates, key=lambda update: update[1].get("preferred", False)):
         journal.change(instance, **values)
-    journal.add_all([model(**row.before) for row in rows if row.after is None])
+    journal.add_all([model(**row.before) for row in rows if row.before and not row.after])
 
 
 def _ids(rows: Iterable[EditedRow], column: str) -> set[int]:
@@ -95,7 +95,7 @@ def _refuse_loose_ends(edit: Edit, by_table: dict[str, list[EditedRow]]) -> None
         needed = _ids(by_table[table], column)
         if gone := needed - set(TABLES[target].objects.filter(pk__in=needed).values_list("pk", flat=True)):
             raise _refusal(edit, table=target, row_id__in=gone)
-    shorter = {row.after["term_id"] for row in by_table["label"] if row.before is None}
+    shorter = {row.after["term_id"] for row in by_table["label"] if row.after and not row.before}
     if bare := TABLES["term"].objects.filter(pk__in=shorter, labels=None).first():
         raise _refusal(edit, table="label", subject=f"terms:{bare.pk}")
 
@@ -104,9 +104,11 @@ def _refuse_removing_what_is_used(by_table: dict[str, list[EditedRow]]) -> None:
     """Other apps may refer to a segment or a concept too."""
     for table, model in TABLES.items():
         removed = [row.row_id for row in by_table[table] if row.before is None]
-        for relation in get_candidate_relations_to_delete(model._meta):
-            users: Any = relation.related_model
-            if users._base_manager.filter(**{f"{relation.remote_field.name}__in": removed}).exists():
+        relations: Any = get_candidate_relations_to_delete(model._meta)
+        for relation in relations:
+            if relation.related_model._base_manager.filter(
+                **{f"{relation.field.name}__in": removed}
+            ).exists():
                 raise OntologyError(_("Not reverted: what it added is in use. Retire that instead."))
 
 
