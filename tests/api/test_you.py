@@ -5,7 +5,7 @@ from django.test import Client
 
 from recommender.travellers.models import Traveller
 from tests.api.caller import Caller
-from tests.town import add_street
+from tests.town import add_place, add_street
 
 VEGAN = {"feature": "diet", "value": "vegan"}
 
@@ -21,6 +21,16 @@ def test_needs_are_offered_and_replaced(api):
     assert offered[-1] == {"feature": "wheelchair", "value": "yes", "label": "wheelchair access"}
     assert put_needs(api, [VEGAN, VEGAN]).json()["needs"] == [VEGAN | {"label": "vegan"}]
     assert Traveller.objects.get().needs == [["diet", "vegan"]]
+
+
+def test_saved_need_reaches_the_next_search(api):
+    add_place("Grill", 50, lacks={"diet": ["vegan"]})
+    add_place("Sprout", 500, diet=["vegan"])
+    put_needs(api, [VEGAN])
+
+    api.start()
+
+    assert api.names == ["Sprout"]
 
 
 @pytest.mark.parametrize(
