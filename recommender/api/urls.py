@@ -2,7 +2,7 @@ from django.urls import path
 from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 
-from recommender.api import reading, views, you
+from recommender.api import reading, trips, views, you
 
 app_name = "api"
 
@@ -27,6 +27,7 @@ urlpatterns = [
     path("you/links/", you.Links.as_view()),
     path("you/join/", you.Join.as_view()),
     path("you/token/", you.Token.as_view()),
+    *trips.urlpatterns,
     path("schema/", SpectacularJSONAPIView.as_view(), name="schema"),
     path("docs/", docs, name="docs"),
     path("", RedirectView.as_view(pattern_name="api:docs")),

@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 from django import forms
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST, require_safe
@@ -15,7 +16,7 @@ from recommender.catalogue import geography, landmarks, sample
 from recommender.catalogue.coverage import kinds_anywhere
 from recommender.catalogue.finding import LONGEST_SEARCH, find_places, sight_all
 from recommender.catalogue.habits import Habits, habits_of
-from recommender.catalogue.listings import Spot
+from recommender.catalogue.listings import Spot, minute_of
 from recommender.catalogue.models import Landmark, Located
 from recommender.catalogue.schema import current_version, load_schema
 from recommender.catalogue.wording import PlaceWording
@@ -23,6 +24,8 @@ from recommender.frame import places
 from recommender.frame.errors import bad_input, first_error
 from recommender.frame.responses import page, part, see_other, targets
 from recommender.frame.situation import Situation, SituationForm, situated
+from recommender.plans.current import trips_for
+from recommender.travellers.cookies import token_hash_of
 
 RESULTS = 20
 
@@ -46,7 +49,7 @@ def where(request: HttpRequest, situation: Situation) -> HttpResponse:
     if not form.is_valid():
         return bad_input(request, first_error(form))
     text = form.cleaned_data["q"]
-    choices, error = _choices(text, situation, habits)
+    choices, error = typed_choices(text, situation, habits)
     if "use" in request.GET and choices:
         values = [choice["value"] for choice in choices]
         # A pick that is not among the choices was made for text that has since been changed.
@@ -76,7 +79,7 @@ def where(request: HttpRequest, situation: Situation) -> HttpResponse:
     return page(request, "catalogue/where.html", context)
 
 
-def _choices(text: str, situation: Situation, habits: Habits) -> tuple[list[dict[str, str]], str]:
+def typed_choices(text: str, situation: Situation, habits: Habits) -> tuple[list[dict[str, str]], str]:
     if coordinates := landmarks.typed_coordinates(text):
         form = SituationForm({"lat": coordinates[0], "lon": coordinates[1], "sample": situation.sample})
         if not form.is_valid():
@@ -132,7 +135,9 @@ def place(request: HttpRequest, situation: Situation, place_id: int) -> HttpResp
     wording = PlaceWording(load_schema(current_version().schema), habits_of(request))
     for seen in sight_all([place_id], situation.spot, situation.moment, wording.schema):
         kinds = [kind for kind in seen.place.kinds if kind in wording.schema.kinds]
-        context = {"place": places.details(seen, wording), "situation": situation}
+        context: dict[str, Any] = {"place": places.details(seen, wording), "situation": situation}
+        door = Spot(seen.place.lat, seen.place.lon, seen.place.sample)
+        context["trips"] = trips_for(token_hash_of(request), door, minute_of(timezone.now()))[:1]
         can_start = kinds and seen.distance_m is not None
         return page(request, "catalogue/place.html", context | {"kind": kinds[0] if can_start else ""})
     raise Http404

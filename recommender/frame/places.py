@@ -1,6 +1,7 @@
 """What templates are given about a place: a card, its details, and the way there."""
 
 import re
+from datetime import datetime
 from typing import Any
 
 from django.conf import settings
@@ -14,6 +15,21 @@ from recommender.engine.features import Type
 
 # Beyond this a walking time is no use, and cards give the distance instead.
 LONGEST_WALK = 99
+ICONS = ("eat", "coffee", "drink", "see", "stay", "shop")
+
+
+def icon(kinds: list[str]) -> str:
+    return next((kind for kind in kinds if kind in ICONS), "pin")
+
+
+def dial(place: Listing) -> str:
+    return re.sub(r"[^+0-9]", "", place.phone)
+
+
+def directions(place: Listing) -> str:
+    # Only the destination: the maps service is not told where the traveller is.
+    url = settings.ONTOUR_DIRECTIONS_URL.replace("{lat}", f"{place.lat:.6f}")
+    return "" if place.sample else url.replace("{lon}", f"{place.lon:.6f}")
 
 
 def card(seen: Sighting, wording: PlaceWording) -> dict[str, Any]:
@@ -49,7 +65,7 @@ def details(seen: Sighting, wording: PlaceWording) -> dict[str, Any]:
         "week": _week(seen, wording),
         "raw_hours": place.hours,
         "phone": place.phone,
-        "dial": re.sub(r"[^+0-9]", "", place.phone),
+        "dial": dial(place),
         "website": place.website if place.website.lower().startswith(("http://", "https://")) else "",
         "closed": seen.state == hours.CLOSED,
         "sample": place.sample,
@@ -59,11 +75,7 @@ def details(seen: Sighting, wording: PlaceWording) -> dict[str, Any]:
 
 def way_there(seen: Sighting, spot: Spot | None, wording: PlaceWording) -> dict[str, Any]:
     place = seen.place
-    # Only the destination: the maps service is not told where the traveller is.
-    directions = settings.ONTOUR_DIRECTIONS_URL.replace("{lat}", f"{place.lat:.6f}").replace(
-        "{lon}", f"{place.lon:.6f}"
-    )
-    way = details(seen, wording) | {"directions": "" if place.sample else directions}
+    way = details(seen, wording) | {"directions": directions(place)}
     if spot and seen.distance_m is not None:
         points = [_("north"), _("north-east"), _("east"), _("south-east")]
         points += [_("south"), _("south-west"), _("west"), _("north-west")]
@@ -98,18 +110,16 @@ def _facts(place: Listing, wording: PlaceWording) -> list[tuple[str, str]]:
 
 
 def _week(seen: Sighting, wording: PlaceWording) -> list[tuple[str, str]]:
-    place, clock = seen.place, wording.habits.clock
+    place = seen.place
     days = hours.week(
         place.hours, place.zone, place.lat, place.lon, moment_of(seen.arrival, place.zone).date()
     )
     return [
-        (
-            str(WEEKDAYS_ABBR[day.weekday()]),
-            ", ".join(
-                f"{clock(start)}–{clock(end)}" if end else _("from %s") % clock(start)
-                for start, end in periods
-            )
-            or _("Closed"),
-        )
-        for day, periods in days or ()
+        (str(WEEKDAYS_ABBR[day.weekday()]), periods_text(periods, wording)) for day, periods in days or ()
     ]
+
+
+def periods_text(periods: list[tuple[datetime, datetime | None]], wording: PlaceWording) -> str:
+    clock = wording.habits.clock
+    texts = (f"{clock(start)}–{clock(end)}" if end else _("from %s") % clock(start) for start, end in periods)
+    return ", ".join(texts) or _("Closed")

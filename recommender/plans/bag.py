@@ -1,12 +1,16 @@
 """Filling and emptying a trip's travel bag. Refusals are ValidationErrors that name a field."""
 
+from typing import Any
+
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import F, QuerySet
 from django.utils.translation import gettext as _
 
 from recommender.catalogue.listings import moment_of
 from recommender.catalogue.models import Place
 from recommender.plans.models import BagItem, Trip, take_turn
+from recommender.plans.notes import amend
 
 LARGEST_BAG = 100
 
@@ -36,3 +40,23 @@ def add_to_bag(trip: Trip, place_id: int, minute: int | None = None) -> tuple[Ba
 
 def remove_from_bag(trip_id: int, place_id: int) -> None:
     BagItem.objects.filter(trip=trip_id, place=place_id).delete()
+
+
+def change_item(item: BagItem, **changes: Any) -> None:
+    """Set any of its day, time, rating and remark. A day that the trip's dates have since left may stay."""
+    trip, day = item.trip, changes.get("day", item.day)
+    if day and day != item.day and not trip.starts <= day <= trip.ends:
+        dates = {"first": trip.starts, "last": trip.ends}
+        raise ValidationError({"day": _("Pick a day of the trip, from %(first)s to %(last)s.") % dates})
+    if not day and changes.get("time"):
+        raise ValidationError({"day": _("A time needs a day.")})
+    if time := changes.get("time"):
+        changes["time"] = time.replace(second=0, microsecond=0, tzinfo=None)
+    elif "day" in changes and not day:
+        changes["time"] = None
+    amend(item, **changes)
+
+
+def in_order(items: QuerySet[BagItem]) -> QuerySet[BagItem]:
+    """As an itinerary, and then those with no day."""
+    return items.order_by(F("day").asc(nulls_last=True), F("time").asc(nulls_last=True), "id")

@@ -1,5 +1,7 @@
 """Which trip a traveller is on."""
 
+from collections.abc import Iterable
+
 from recommender.catalogue import geography
 from recommender.catalogue.listings import Spot
 from recommender.plans.models import Trip
@@ -27,3 +29,24 @@ def current_trip(traveller_id: int, spot: Spot, minute: int) -> Trip | None:
     ]
     near = [trip for trip in running if distance_m(trip, spot) <= REACH_M]
     return min(near, key=lambda trip: (distance_m(trip, spot), trip.days, -trip.pk), default=None)
+
+
+def by_relevance(trips: Iterable[Trip], minute: int, spot: Spot | None = None) -> list[Trip]:
+    """Those under way, nearest first; those to come, soonest first; then the past ones, latest first."""
+
+    def order(trip: Trip) -> tuple[float, ...]:
+        today = trip.date_at(minute)
+        if today > trip.ends:
+            return 2, (today - trip.ends).days, -trip.pk
+        if today < trip.starts:
+            return 1, (trip.starts - today).days, -trip.pk
+        return 0, distance_m(trip, spot) if spot else 0, trip.days, -trip.pk
+
+    return sorted(trips, key=order)
+
+
+def trips_for(token_hash: str, place: Spot, minute: int) -> list[Trip]:
+    """The trips, under way or to come, in whose bag a place would belong."""
+    own = Trip.objects.filter(traveller__token_hash=token_hash)
+    near = [trip for trip in own if trip.date_at(minute) <= trip.ends and distance_m(trip, place) <= REACH_M]
+    return by_relevance(near, minute, place)

@@ -5,21 +5,24 @@ from collections.abc import Iterable
 from ontology.models import Segment, label_key
 
 
-def live_segments() -> list[Segment]:
-    return list(
-        Segment.objects.filter(root__retired=False).select_related("root").prefetch_related("root__labels")
-    )
+class Interests:
+    """The segments as they are now, read once."""
+
+    def __init__(self) -> None:
+        segments = list(Segment.objects.select_related("root").prefetch_related("root__labels"))
+        self.live = [segment for segment in segments if not segment.root.retired]
+        self._retired = {one.slug: label_key(one.root.name) for one in segments if one.root.retired}
+
+    def of(self, slugs: Iterable[str]) -> list[Segment]:
+        """The live segments that slugs stand for. A merged one gives its heir, which took over its name."""
+        wanted = set(slugs)
+        names = {self._retired[slug] for slug in wanted & self._retired.keys()}
+        return [
+            segment
+            for segment in self.live
+            if segment.slug in wanted or any(label.folded in names for label in segment.root.labels.all())
+        ]
 
 
-def segments_of(slugs: Iterable[str]) -> list[Segment]:
-    """The live segments that slugs stand for. A merged one gives its heir, which took its name as a synonym."""
-    wanted = set(slugs)
-    if not wanted:
-        return []
-    retired = Segment.objects.filter(slug__in=wanted, root__retired=True).values_list("root__name", flat=True)
-    names = set(map(label_key, retired))
-    return [
-        segment
-        for segment in live_segments()
-        if segment.slug in wanted or any(label.folded in names for label in segment.root.labels.all())
-    ]
+def segments_of(slugs: list[str]) -> list[Segment]:
+    return Interests().of(slugs) if slugs else []

@@ -1,9 +1,9 @@
-"""The paper's pre-travel case (eq. 4): wishes and the traveller in Trip, the bag and its ratings in BagItem."""
+"""The paper's pre-travel case (eq. 4): a Trip, and its bag with ratings. Also the travel notes."""
 
-from datetime import date, timedelta
+from datetime import date
 
 from django.core.validators import MaxValueValidator, MinValueValidator
-from django.db import models, transaction
+from django.db import models
 from django.db.models import F, Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -12,7 +12,6 @@ from recommender.catalogue.listings import Spot, moment_of
 from recommender.catalogue.models import LATITUDE, LONGITUDE, Place
 from recommender.travellers.models import Traveller
 
-SAME_VISIT = timedelta(hours=1)
 LARGEST_PARTY = 50
 LONGEST_REMARK = 1000
 RATINGS = range(1, 6)
@@ -123,11 +122,3 @@ class Note(Kept):
 def take_turn(traveller_id: int) -> None:
     """Lock a traveller until the transaction ends, so that two taps in two workers take turns."""
     Traveller.objects.select_for_update().get(pk=traveller_id)
-
-
-@transaction.atomic
-def save_note(traveller: Traveller, place: Place) -> Note:
-    """Note a place that was looked up by name. A double tap or a retry gives the same note."""
-    take_turn(traveller.pk)
-    recent = traveller.notes.filter(place=place, created_at__gte=timezone.now() - SAME_VISIT)
-    return recent.last() or traveller.notes.create(place=place)

@@ -1,0 +1,1 @@
+"""The Trip tab: plans, travel bags, travel notes and their saved copy."""

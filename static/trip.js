@@ -1,0 +1,30 @@
+// Keeps the service worker's copy of the bags and notes up to date, and leads to it when there is no signal.
+(() => {
+  const workers = navigator.serviceWorker;
+  if (!workers) return;
+  const { worker } = document.currentScript.dataset;
+  const showing = (selector) => document.querySelector(selector) !== null;
+  const save = () => workers.getRegistration().then((found) => found?.active?.postMessage("save"));
+
+  // A new worker saves as it installs.
+  addEventListener("load", () => {
+    save();
+    workers.register(worker).catch(() => {});
+  });
+
+  // Any POST may have changed them, but for one that leads to a list of cards: those are the taps that must be
+  // quick. A list that follows a kept place is an undone choice.
+  let leftKept;
+  document.addEventListener("htmx:beforeSend", () => (leftKept = showing("[data-kept]")));
+  document.addEventListener("htmx:afterOnLoad", ({ detail }) => {
+    const posted = detail.requestConfig.verb === "post";
+    if (posted ? leftKept || !showing("main[data-url]") : showing("[data-kept]")) save();
+  });
+
+  // The worker answers only whole-page loads.
+  for (const failure of ["htmx:sendError", "htmx:timeout"]) {
+    document.addEventListener(failure, ({ detail: { requestConfig: sent } }) => {
+      if (workers.controller && sent.elt.matches("a[data-saved], .tabs a")) location.assign(sent.elt.href);
+    });
+  }
+})();
