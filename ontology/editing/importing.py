@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from ontology import store
 from ontology.editing.journal import recording
 from ontology.editing.models import Edit, Upload
-from ontology.exchange import _parse, import_file
+from ontology.exchange import import_file, parse_file
 from ontology.records import OntologyError
 from ontology.report import Report
 
@@ -32,7 +32,7 @@ def import_previewed(upload: Upload, seen: str | None, replace: bool) -> Edit | 
     """Import the file if it does what the preview said (`seen`, its fingerprint); else preview again."""
     name, author = upload.name, upload.author
     # Parsed first, because on SQLite the edit's lock keeps travellers waiting too.
-    records = _parse(zlib.decompress(upload.compressed), name, replace).records
+    records = parse_file(zlib.decompress(upload.compressed), name, replace).records
     with transaction.atomic():
         with recording(author) as journal, journal.watching():
             report = store.merge(records, replace=replace, by=author)

@@ -36,7 +36,7 @@ def format_of(filename: str) -> str | None:
     return extension if extension in FORMATS else OTHER_EXTENSIONS.get(extension)
 
 
-def _parse(data: bytes, filename: str, replace: bool) -> Parsed:
+def parse_file(data: bytes, filename: str, replace: bool) -> Parsed:
     format = format_of(filename)
     if format in CONTENT_TYPES or (format is None and not RDF_START.match(data)):
         return table_reading.read(data, store.read(), settings.LANGUAGE_CODE, replace=replace)
@@ -59,7 +59,7 @@ def import_file(
     if not data.strip():
         raise OntologyError(_("The file is empty."))
     try:
-        parsed = _parse(data, filename, replace)
+        parsed = parse_file(data, filename, replace)
     except TableError as error:
         raise OntologyError(str(error)) from error
     if not parsed.intended and not any(getattr(parsed.records, part) for part in PARTS):
