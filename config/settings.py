@@ -77,6 +77,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [
     "recommender",
+    "questionnaire",
     "ontology",
     "django.contrib.admin",
     "django.contrib.auth",
