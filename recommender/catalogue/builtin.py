@@ -95,6 +95,7 @@ FEATURES: list[dict[str, Any]] = [
             "no_smoking": _("no smoking"),
             "free_entry": _("free entry"),
             "breakfast": _("breakfast"),
+            "live_music": _("live music"),
         },
     },
     {
