@@ -3,8 +3,8 @@
 All three are worked out afresh from the cases that exist, so nothing stays of those that were erased.
 """
 
+import secrets
 import sqlite3
-import time
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import closing
@@ -61,10 +61,11 @@ def refresh_case_base() -> str:
         tallies = _replace(StoredTally, ((key, _merged([text for _, text in some])) for key, some in parts))
     _replace(Popularity, sorted(chosen.items()))
     # Last, because a new edition is what makes workers read the counts again.
+    edition = secrets.randbits(62) + 1
     with transaction.atomic():
         Lesson.objects.all().delete()
         Lesson.objects.bulk_create(
-            Lesson(kind_id=kind, sample=sample, weights=population.weights, edition=time.time_ns())
+            Lesson(kind_id=kind, sample=sample, weights=population.weights, edition=edition)
             for (kind, sample), population in populations.items()
         )
     return f"Cases: {read}; places chosen: {len(chosen)}; tallies: {tallies}"

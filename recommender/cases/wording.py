@@ -99,7 +99,7 @@ class Wording(PlaceWording):
         if assumed.weights:
             features = self.schema.features
             name = next((_(features[name].label) for name in assumed.stressed if name in features), "")
-            return source, _("%s matters") % name.lower()
+            return source, _("mostly about %s") % name.lower()
         if assumed.hint:
             return source, assumed.label or self.preference(assumed.hint)
         first, *others = assumed.cards

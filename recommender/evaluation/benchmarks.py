@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from recommender.evaluation import import_speed, ontology_speed
+from recommender.evaluation import import_speed, memory_speed, ontology_speed
 from recommender.evaluation.figures import Figure
 from recommender.evaluation.reading import speed as classify
 from recommender.evaluation.taps import speed as taps
@@ -10,6 +10,7 @@ from recommender.evaluation.taps import speed as taps
 BENCHMARKS: dict[str, Callable[[bool], Iterable[Figure]]] = {
     "classify": classify.measure,
     "import": import_speed.measure,
+    "memory": memory_speed.measure,
     "ontology": ontology_speed.measure,
     "taps": taps.measure,
 }
