@@ -11,6 +11,8 @@ from ontology.text.words import Part, Token, plain, word_set
 # Their dictionary forms belong to other topics: "dating" is not about dates, nor "glasses" about glass.
 _OWN_LEMMA = word_set("""
     dating training parking booking boxing fencing gaming streaming coding hacking clubbing charging driving
+    airing angling boarding bowling cycling doping dubbing fasting fishing frosting mugging poaching roaming
+    rowing shipping steering waxing bangs dice pence
     arms blues boxers checkers contacts customs darts directions flats fries glasses goods greens heels
     media odds pants savings shades shares shorts spirits sweets tights trainers trunks
     tapas gyros hummus couscous covid news series lens gps ios sms
@@ -84,8 +86,8 @@ def _dictionary() -> dict[str, dict[str, str]]:
 def token(word: str) -> Token:
     """word: folded, with no accents."""
     if word in FUNCTION_WORDS:
-        verb = _IRREGULAR.get(word, word)
-        return Token(word, word, verb, verb)
+        base = _IRREGULAR.get(word, word)
+        return Token(word, word, base, base)
     if word.isdigit():
         return plain(word)
     known = _dictionary()

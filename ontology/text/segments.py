@@ -69,19 +69,18 @@ class Vocabulary:
         return Counter(segment for word in self.find(lemmas(text)) for segment in self.segments_of[word])
 
     def classify(self, text: str) -> list[Score]:
-        """Best first. A word's weight is split among its segments."""
+        """Best first, by the weighted count of words."""
         weights: dict[int, float] = {}
         words: dict[int, list[str]] = {}
-        total = 0.0
         for word in self.find(lemmas(text)):
-            segments, weight = self.segments_of[word], self._weights[word]
-            total += weight
-            for segment in segments:
+            weight = self._weights[word]
+            for segment in self.segments_of[word]:
                 if segment in weights:
-                    weights[segment] += weight / len(segments)
+                    weights[segment] += weight
                     words[segment].append(word)
                 else:
-                    weights[segment], words[segment] = weight / len(segments), [word]
+                    weights[segment], words[segment] = weight, [word]
+        total = sum(weights.values())
         # The sort is stable, so of two equal segments the one mentioned first wins.
         order = sorted(weights, key=weights.__getitem__, reverse=True)
         return [Score(segment, weights[segment] / total, words[segment]) for segment in order]

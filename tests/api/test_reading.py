@@ -20,7 +20,7 @@ def test_killing_time_is_no_action(api):
 
 
 def test_segments_come_best_first(api):
-    answer = api.post("classify/", text="The guitarist has a new album, and a new sedan.").json()
+    answer = api.post("classify/", text="The guitarist has an album, and a sedan.").json()
 
     assert answer["segments"] == [
         {"name": "music", "slug": "music", "score": 0.6667, "words": ["guitarist", "album"]},

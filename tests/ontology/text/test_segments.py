@@ -20,11 +20,11 @@ def test_a_phrase_hides_its_own_words():
     assert vocabulary().counts("A hot dog on a hot day. Hot") == {FOOD: 1}
 
 
-def test_scores_are_shares_and_a_shared_word_is_split():
+def test_scores_are_shares_of_the_words_found():
     first, second = vocabulary().classify("tuna for the hamster")
 
-    assert first == (PETS, approx(0.75), ["tuna", "hamster"])
-    assert second == (FOOD, approx(0.25), ["tuna"])
+    assert first == (PETS, approx(2 / 3), ["tuna", "hamster"])
+    assert second == (FOOD, approx(1 / 3), ["tuna"])
 
 
 def test_replacing_one_segments_words_leaves_the_others():
