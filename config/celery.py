@@ -20,13 +20,13 @@ app.conf.update(
     broker_connection_max_retries=None,
 )
 if settings.REDIS_URL:
-    app.conf.broker_url = settings.REDIS_URL
+    app.conf["broker_url"] = settings.REDIS_URL
     # A page that asks for a job must not wait long for a Redis that is down.
     app.conf.broker_transport_options = {"socket_connect_timeout": 1, "max_retries": 0}
 else:
     folder = settings.DATA_DIR / "queue"
     folder.mkdir(mode=0o700, exist_ok=True)
-    app.conf.broker_url = "filesystem://"
+    app.conf["broker_url"] = "filesystem://"
     app.conf.broker_transport_options = dict.fromkeys(
         ("data_folder_in", "data_folder_out", "control_folder"), str(folder)
     )

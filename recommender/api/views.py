@@ -11,6 +11,7 @@ from rest_framework.utils.urls import replace_query_param
 from rest_framework.views import APIView
 
 from recommender.api import answers, requests
+from recommender.api.requests import parse
 from recommender.api.schema import responses
 from recommender.cases import conversation as talk
 from recommender.cases import history, starting
@@ -27,12 +28,6 @@ from recommender.travellers.models import Traveller, create_traveller
 
 AROUND_M = 2000
 MOVED = responses(200, answers.ScreenAnswer, "The next screen.", 400, 401, 404, 409)
-
-
-def parse(serializer: type[Serializer], data: Any) -> dict[str, Any]:
-    checked = serializer(data=data)
-    checked.is_valid(raise_exception=True)
-    return checked.validated_data
 
 
 class Travellers(APIView):
@@ -128,7 +123,7 @@ class More(CaseView):
 class Relax(CaseView):
     @extend_schema(request=requests.Relax, responses=MOVED)
     def post(self, request: Request, id: int) -> Response:
-        """Take one of the screen's `relaxations`, drop preferences or assumptions, or change radius or time."""
+        """Take one of the `relaxations`, drop preferences or assumptions, or change radius or time."""
         return self.move(talk.relax, requests.Relax, id)
 
 

@@ -35,6 +35,8 @@ def measure(quick: bool) -> Iterator[Figure]:
         fresh, seasoned = (stack.enter_context(served(one)) for one in (empty, full))
         size = f"{travellers * past_cases.CASES_EACH:,} cases and {travellers:,} plans"
         yield from _during_the_refresh(full, seasoned, town, size)
+        # The server has hung up on a client so long idle.
+        fresh.connection.close()
         yield from _starts(fresh, seasoned, town, starts, size)
 
 

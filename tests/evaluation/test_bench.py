@@ -25,6 +25,13 @@ def test_the_import_benchmark_runs_without_the_operators_database(monkeypatch, t
     assert not list(tmp_path.iterdir())
 
 
+def test_the_memory_benchmark_starts_from_plans_and_histories_after_a_nightly_refresh():
+    figures = json.loads(bench("memory", "--quick", "--json"))["memory"]
+
+    assert all(figure["value"] > 0 for figure in figures)
+    assert [figure["met"] for figure in figures if figure["target"] == "at least 3"] == [True]
+
+
 def test_the_table_says_which_targets_are_met(monkeypatch):
     figures = [Figure("Speed", 12, "x", at_least=10), Figure("Size", 300, "MB", at_most=200)]
     monkeypatch.setitem(BENCHMARKS, "toy", lambda quick: figures)

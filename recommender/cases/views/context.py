@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any
 
 from django.urls import reverse
+from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -19,18 +20,24 @@ from recommender.frame.situation import Situation
 
 
 def screen_url(screen: Screen) -> str:
-    return reverse("screen", args=[screen.case.pk, screen.cycle])
+    # Every tap needs it twice, and `reverse` is slow.
+    return f"{_fixed_urls()['begin']}{screen.case.pk}/{screen.cycle}/"
 
 
 @cache
 def _fixed_urls() -> dict[str, str]:
-    return {name: reverse(name) for name in ("start", "search", "you")}
+    return {name: reverse(name) for name in ("begin", "start", "search", "you")}
 
 
 def situation_of(screen: Screen, wording: Wording) -> Situation:
     at = screen.state.at
     time = moment_of(at, wording.zone).replace(tzinfo=None) if at else None
     return Situation(screen.case.spot, time, screen.case.label)
+
+
+def day_and_time(screen: Screen, wording: Wording) -> str:
+    moment = moment_of(screen.search.minute, wording.zone)
+    return f"{date_format(moment, 'D j M')} {wording.habits.clock(moment)}"
 
 
 def move(do: str, **arguments: Any) -> str:

@@ -92,7 +92,7 @@ def show(request: HttpRequest, seen: Screen, *, notice: str = "", status: int = 
     elif seen.chosen and (seen.case.trip_id if seen.case.for_bag else seen.case.note_id):
         way = places.way_there(seen.chosen, seen.case.spot, wording)
         template = "cases/bagged.html" if seen.case.for_bag else "plans/chosen.html"
-        values = context.shell(seen, wording) | {"place": way}
+        values = context.shell(seen, wording) | {"place": way, "day": context.day_and_time(seen, wording)}
     else:
         return after_the_end(seen.conversation)
     return page(request, template, values | {"notice": notice}, status=status)

@@ -42,7 +42,7 @@ class Command(DatabaseCommand):
         tick = min(LONGEST_TICK_S, *(period.total_seconds() for period in periods().values()))
         app.conf.beat_schedule = {"due": {"task": "send_due", "schedule": tick, "options": {"expires": 60}}}
         # Beat need remember nothing, and any number may run: the database knows what is due.
-        beat = EmbeddedService(app, thread=True, scheduler_cls="celery.beat:Scheduler")
+        beat: Any = EmbeddedService(app, thread=True, scheduler_cls="celery.beat:Scheduler")
 
         def ready(**_signal: Any) -> None:
             beat.start()
