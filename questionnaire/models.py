@@ -10,6 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from ontology.models import Segment, language_tag
+from questionnaire.harvest import models as _harvest  # noqa: F401 - registers its tables
 from questionnaire.wordlists import MAX_PURPOSE
 
 MAX_RESPONDENT = 100

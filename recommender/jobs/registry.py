@@ -21,6 +21,7 @@ class Job:
 JOBS = {
     "close_cases": Job("recommender.cases.closing.close_idle_cases", timedelta(minutes=5)),
     "case_base": Job("recommender.cases.learning.refresh_case_base", NIGHTLY),
+    **{name: Job(function, NIGHTLY) for name, function in settings.ONTOUR_NIGHTLY_JOBS.items()},
 }
 
 
