@@ -4,13 +4,9 @@
   if (!workers) return;
   const { worker } = document.currentScript.dataset;
   const showing = (selector) => document.querySelector(selector) !== null;
-  const save = () => workers.getRegistration().then((found) => found?.active?.postMessage("save"));
-
-  // A new worker saves as it installs.
-  addEventListener("load", () => {
-    save();
-    workers.register(worker).catch(() => {});
-  });
+  // Registering again costs nothing, and brings back a worker that erasure removed. A new one saves as it installs.
+  const save = () => workers.register(worker).then((found) => found?.active?.postMessage("save"), () => {});
+  addEventListener("load", save);
 
   // Any POST may have changed them, but for one that leads to a list of cards: those are the taps that must be
   // quick. A list that follows a kept place is an undone choice.

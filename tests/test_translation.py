@@ -10,6 +10,7 @@ from babel.messages.pofile import read_po
 from recommender.catalogue.models import Place
 from tests.cases.test_pages import begin, sheet, tap
 from tests.installation import SCRIPT
+from tests.plans.planning import fill_in
 from tests.town import HERE, add_place
 
 ROOT = Path(__file__).parents[1]
@@ -42,7 +43,7 @@ def starred(tmp_path, settings):
     settings.LANGUAGES = [("en", "English"), ("el", "Greek")]
 
 
-def test_every_word_on_the_travellers_pages_is_marked_for_translation(starred, db, clock, client):
+def test_every_word_on_the_travellers_pages_is_marked_for_translation(starred, empty_ontology, clock, client):
     client.defaults["HTTP_ACCEPT_LANGUAGE"] = "el"
     pages = [client.get("/")]
     for number in range(1, 8):
@@ -62,6 +63,10 @@ def test_every_word_on_the_travellers_pages_is_marked_for_translation(starred, d
     pages += [tap(client, opened, "#i-arrow"), client.get("/notes/"), client.get("/nowhere/")]
     pages += [client.get("/where/", {"q": "?"}), client.get("/search/", here | {"q": "1"})]
     pages += [client.get(f"/places/{Place.objects.first().pk}/", here), begin(client, at="2027-05-13T03:00")]
+    trip, place = fill_in(client, children=1).url, Place.objects.first().pk
+    client.post(f"{trip}bag/{place}/add/", here | {"at": "2027-05-14T12:00"})
+    parts = ("", "edit/", "delete/", "bag/?q=1", f"bag/{place}/")
+    pages += map(client.get, [*(trip + part for part in parts), "/trips/saved/", "/offline/", "/"])
 
     for page in pages:
         markup = re.sub(r"(?s)<(script|code).*?</\1>|&\w+;|ontour", "", page.text)

@@ -11,8 +11,8 @@ from rest_framework.views import APIView
 from ontology import reading
 from ontology.text.purposes import LONGEST_PURPOSE, Match
 from ontology.text.segments import LONGEST_TEXT
+from recommender.api.requests import parse
 from recommender.api.schema import responses
-from recommender.api.views import parse
 
 
 class Purpose(serializers.Serializer):

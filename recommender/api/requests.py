@@ -20,6 +20,12 @@ OPS = [op.value for op in Op if op is not Op.ANY]
 MOST_PER_PAGE = 500
 
 
+def parse(serializer: type[serializers.Serializer], data: Any, *, partial: bool = False) -> dict[str, Any]:
+    checked = serializer(data=data, partial=partial)
+    checked.is_valid(raise_exception=True)
+    return checked.validated_data
+
+
 class Degrees(serializers.FloatField):
     def __init__(self, limit: int, **options: Any) -> None:
         super().__init__(min_value=-limit, max_value=limit, **options)

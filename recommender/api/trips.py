@@ -22,8 +22,8 @@ from rest_framework.utils.urls import replace_query_param
 from rest_framework.views import APIView
 
 from recommender.api import trips_shapes as shapes
+from recommender.api.requests import parse
 from recommender.api.schema import responses
-from recommender.api.views import parse
 from recommender.catalogue import landmarks
 from recommender.catalogue.habits import habits_of
 from recommender.catalogue.listings import Spot, moment_of
@@ -80,9 +80,7 @@ class PlansView(APIView):
         return get_object_or_404(self.traveller.trips, pk=trip_id)
 
     def changes(self, shape: type[Serializer]) -> dict[str, Any]:
-        checked = shape(data=self.request.data, partial=True)
-        checked.is_valid(raise_exception=True)
-        return checked.validated_data
+        return parse(shape, self.request.data, partial=True)
 
     def paged(self, rows: QuerySet | Sequence[Any], describe: Callable[[Any], list[Any]]) -> Response:
         asked = parse(shapes.Paging, self.request.query_params)

@@ -15,8 +15,8 @@ from recommender.accounts import devices, erasure, needs
 from recommender.accounts.export import download
 from recommender.api.access import BearerToken, bearer_token, unknown_token
 from recommender.api.answers import TokenAnswer
+from recommender.api.requests import parse
 from recommender.api.schema import responses
-from recommender.api.views import parse
 from recommender.catalogue.habits import habits_of
 from recommender.catalogue.schema import current_version, load_schema
 from recommender.catalogue.wording import PlaceWording

@@ -89,7 +89,7 @@ def plan(request: HttpRequest, trip_id: int | None = None) -> HttpResponse:
     form = PlanForm(request.POST if request.method == "POST" else None, planned, habits_of(request))
 
     def show() -> HttpResponse:
-        context = {"form": form, "trip_id": trip_id, "sample": planned.sample, "tab": "trip"}
+        context: dict[str, Any] = {"form": form, "trip_id": trip_id, "sample": planned.sample, "tab": "trip"}
         context["picked"] = form["interests"].value() or []
         return page(request, "plans/plan.html", context, status=400 if form.errors else 200)
 
@@ -99,7 +99,7 @@ def plan(request: HttpRequest, trip_id: int | None = None) -> HttpResponse:
             return to_trip(save_trip(form.plan()).pk)
         except ValidationError as refusal:
             for name, messages in refusal.message_dict.items():
-                form.add_error(name if name in form.fields else "q", messages)  # type: ignore[arg-type]
+                form.add_error(name if name in form.fields else "q", messages)
             return show()
 
     return as_traveller(request, save) if form.is_valid() else show()
