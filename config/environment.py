@@ -30,8 +30,8 @@ def fading(name: str, default: float) -> float:
     return number
 
 
-def switch(name: str) -> bool:
-    text = os.environ.get(name, "") or "off"
+def switch(name: str, default: str = "off") -> bool:
+    text = os.environ.get(name, "") or default
     if text not in ("on", "off"):
         raise ImproperlyConfigured(f"{name} is {text!r}; use on or off.")
     return text == "on"

@@ -61,6 +61,8 @@ if public_url := env.str("ONTOUR_PUBLIC_URL", ""):
     ALLOWED_HOSTS.append(public.hostname)
     CSRF_TRUSTED_ORIGINS = [f"{public.scheme}://{public.netloc}"]
     CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = public.scheme == "https"
+ONTOUR_PROXIES = environment.whole_number("ONTOUR_PROXIES", 1 if public_url else 0, range(10))
+ONTOUR_RATE_LIMITS = environment.switch("ONTOUR_RATE_LIMITS", "on")
 
 DATABASES = {
     "default": environment.database(database_url)

@@ -7,6 +7,7 @@ from recommender.frame import errors
 urlpatterns = [
     path("", include("recommender.urls")),
     path("api/v1/", include("recommender.api.urls")),
+    path("survey/<slug:slug>/", include("questionnaire.urls")),
     path("healthz", healthz),
     path("admin/ontology/", include("ontology.admin.urls")),
     path("admin/", admin.site.urls),

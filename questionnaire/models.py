@@ -171,6 +171,9 @@ class Response(models.Model):
     completion_code = models.CharField(_("completion code"), max_length=12, blank=True)
     over_quota = models.BooleanField(_("stopped by a quota"), default=False)
     excluded = models.BooleanField(_("excluded"), default=False)
+    held = models.BooleanField(
+        _("held"), default=False, help_text=_("Excluded on arrival: its address had sent too many words.")
+    )
     rushed = models.BooleanField(_("rushed"), default=False)
     duplicate = models.BooleanField(_("duplicate"), default=False)
 
