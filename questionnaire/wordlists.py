@@ -6,9 +6,9 @@ from ontology.labels import fold, tidy
 
 MAX_PURPOSE = 200
 MAX_WORD = 60
-# Commas and semicolons (plain, full-width, ideographic, Arabic), tabs and line ends. A space separates
-# nothing: "used car" is one entry.
-SEPARATORS = ",;，；、､،؛\t\n\r\u2028\u2029"
+# Commas and semicolons (plain, full-width, ideographic, Arabic, Greek), tabs and line ends. A space
+# separates nothing: "used car" is one entry.
+SEPARATORS = ",;，；、､،؛\u037e\t\n\r\u2028\u2029"
 _SEPARATOR = re.compile(f"[{SEPARATORS}]")
 
 

@@ -34,9 +34,9 @@ class Visit:
     token: str
     response: Response | None
 
-    def page(self, name: str, status: int = 200, **context: Any) -> HttpResponse:
+    def page(self, template: str, status: int = 200, **context: Any) -> HttpResponse:
         context |= {"survey": self.survey, "response": self.response}
-        return render(self.request, f"questionnaire/{name}.html", context, status=status)
+        return render(self.request, f"questionnaire/{template}.html", context, status=status)
 
     def notice(self, status: int, title: str, detail: str, **context: Any) -> HttpResponse:
         return self.page("notice", status, title=title, detail=detail, **context)
