@@ -21,8 +21,8 @@ function save() {
 }
 
 addEventListener("install", (event) => {
-  // Where the browser allows it, taps go to the network without waking this worker.
-  event.addRoutes?.({ condition: { requestMode: "cors" }, source: "network" });
+  // Where the browser allows it, taps (whose requests have no destination) go straight to the network.
+  event.addRoutes?.({ condition: { requestDestination: "" }, source: "network" });
   // A worker that could save nothing must not replace one that has a copy.
   event.waitUntil(save().then(async () => ((await stored(SITE.saved)) ? skipWaiting() : Promise.reject())));
 });
