@@ -47,6 +47,7 @@ REDIS_URL = environment.redis_url()
 ONTOUR_CELERY_APP = "config.celery.app"
 # The questionnaire and the recommender know nothing of each other, so they are introduced here.
 ONTOUR_NIGHTLY_JOBS = {"harvest": "questionnaire.harvest.run.job"}
+ONTOUR_BENCHMARKS = {"questionnaire": "config.bench_questionnaire.measure"}
 QUESTIONNAIRE_ENQUEUE = "recommender.jobs.queue.enqueue"
 ONTOUR_NIGHT_HOUR = environment.whole_number("ONTOUR_NIGHT_HOUR", 2, range(24))
 ONTOUR_JOB_PERIODS = environment.seconds_by_name("ONTOUR_JOB_PERIODS")

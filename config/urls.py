@@ -10,6 +10,7 @@ urlpatterns = [
     path("survey/<slug:slug>/", include("questionnaire.urls")),
     path("healthz", healthz),
     path("admin/ontology/", include("ontology.admin.urls")),
+    path("admin/questionnaire/", include("questionnaire.admin.urls")),
     path("admin/", admin.site.urls),
 ]
 

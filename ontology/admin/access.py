@@ -1,6 +1,6 @@
 """Who may use the workbench."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import wraps
 from typing import Any
 
@@ -16,15 +16,20 @@ EXPERTS = "Experts"
 VIEW, CHANGE = "ontology.view_ontology", "ontology.change_ontology"
 
 
-def experts() -> Group:
+def group_with(name: str, permissions: Sequence[str]) -> Group:
     """The group, made if it is missing. Once made, its permissions are the operator's to change."""
     with transaction.atomic():
-        group, created = Group.objects.get_or_create(name=EXPERTS)
+        group, created = Group.objects.get_or_create(name=name)
         if created:
-            group.permissions.set(
-                Permission.objects.filter(content_type__app_label="ontology", content_type__model="edit")
-            )
+            for app, codename in (permission.split(".") for permission in permissions):
+                group.permissions.add(
+                    *Permission.objects.filter(content_type__app_label=app, codename=codename)
+                )
     return group
+
+
+def experts() -> Group:
+    return group_with(EXPERTS, [VIEW, CHANGE])
 
 
 def install_experts(app_config: AppConfig, **signal: Any) -> None:
@@ -35,14 +40,21 @@ def install_experts(app_config: AppConfig, **signal: Any) -> None:
         experts()
 
 
-def guarded(view: Callable[..., HttpResponse], *, harmless: bool = False) -> Callable[..., HttpResponse]:
-    """Behind the admin's login. Looking takes either permission; a POST takes CHANGE, unless harmless."""
+def guarded(
+    view: Callable[..., HttpResponse],
+    *,
+    harmless: bool = False,
+    look: Sequence[str] = (VIEW,),
+    change: Sequence[str] = (CHANGE,),
+    refusal: str = "admin/ontology/forbidden.html",
+) -> Callable[..., HttpResponse]:
+    """Behind the admin's login. Looking takes any permission; a POST takes `change`, unless harmless."""
 
     @wraps(view)
     def checked(request: HttpRequest, **arguments: Any) -> HttpResponse:
         looking = harmless or request.method in ("GET", "HEAD")
-        if request.user.has_perm(CHANGE) or (looking and request.user.has_perm(VIEW)):
+        if any(map(request.user.has_perm, [*change, *look] if looking else change)):
             return view(request, **arguments)
-        return render(request, "admin/ontology/forbidden.html", status=403)
+        return render(request, refusal, status=403)
 
     return admin.site.admin_view(checked)

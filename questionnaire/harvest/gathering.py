@@ -70,7 +70,7 @@ def purpose_form(typed: str) -> Form:
 def gather() -> Gathering:
     """Read every finished response once. Each distinct purpose and word is analysed once."""
     gathering, nouns, folded = Gathering(), cache(noun_form), cache(fold)
-    languages = dict(Survey.objects.values_list("pk", "language"))
+    languages = {pk: language.lower() for pk, language in Survey.objects.values_list("pk", "language")}
     answers = Answer.objects.filter(response__finished_at__isnull=False, response__survey__in=languages)
     rows = answers.order_by("pk").values_list(
         "pk", "response", "response__survey", "response__excluded", "purpose", "words"

@@ -31,8 +31,9 @@ class Candidate(Tally):
     """A common noun given under purposes that match an action of this segment."""
 
     segment = models.ForeignKey(Segment, models.CASCADE, related_name="+", db_index=False)
-    # The id of the Word that a harvest made of it, the only kind that a harvest removes. Not a foreign key,
-    # since the workbench deletes words without looking at what refers to them.
+    # Ids of Words. They are no foreign keys, since the workbench deletes a word whatever refers to it.
+    word = models.BigIntegerField(null=True)
+    # The one that a harvest made of it, and so the only one that a harvest may remove.
     planted = models.BigIntegerField(null=True)
 
     class Meta:

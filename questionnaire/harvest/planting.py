@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection
 
 from django.db import connection
-from django.db.models import Exists, OuterRef
+from django.db.models import Case, Exists, OuterRef, When
 
 from ontology import revisions
 from ontology.models import Word
@@ -14,8 +14,11 @@ from questionnaire.harvest.models import ENOUGH, Candidate
 
 
 def words_by_key(segment: int) -> dict[str, list[Word]]:
+    """Each word's forms. A blocked one comes first, since it blocks them all."""
     found: dict[str, list[Word]] = {}
-    for word in Word.objects.filter(segment=segment).order_by("pk"):
+    for word in Word.objects.filter(segment=segment).order_by(
+        Case(When(status=WordStatus.BLOCKED, then=0), default=1), "pk"
+    ):
         found.setdefault(entry(word.text), []).append(word)
     return found
 
@@ -38,12 +41,13 @@ def settle(segment: int, keys: Collection[str] | None = None) -> Counter[str]:
         removed, touched = _uproot(list(lost.values_list("planted", flat=True)))
         known = words_by_key(segment)
         new, recounted = {}, []
-        for key, text, language, support in candidates.values_list("key", "text", "language", "support"):
+        rows = list(candidates.values_list("key", "text", "language", "support", "word", "planted"))
+        for key, text, language, support, *_ids in rows:
             if key not in known and support >= ENOUGH:
                 new[key] = Word(
                     segment_id=segment,
                     text=text,
-                    language=language.lower(),
+                    language=language,
                     support=support,
                     origin=Origin.QUESTIONNAIRE.value,
                 )
@@ -56,11 +60,21 @@ def settle(segment: int, keys: Collection[str] | None = None) -> Counter[str]:
         Word.objects.bulk_create(
             recounted, update_conflicts=True, unique_fields=["pk"], update_fields=["support"]
         )
+        ids = {key: words[0].pk for key, words in known.items()} | {key: word.pk for key, word in new.items()}
         Candidate.objects.bulk_create(
-            [Candidate(segment_id=segment, key=key, planted=word.pk) for key, word in new.items()],
+            [
+                Candidate(
+                    segment_id=segment,
+                    key=key,
+                    word=ids.get(key),
+                    planted=ids[key] if key in new else planted,
+                )
+                for key, *_tally, word, planted in rows
+                if ids.get(key) != word
+            ],
             update_conflicts=True,
             unique_fields=["key", "segment"],
-            update_fields=["planted"],
+            update_fields=["word", "planted"],
         )
         # One whose word an expert has kept stays, so that the word goes if that decision is reverted.
         candidates.filter(~Exists(Word.objects.filter(pk=OuterRef("planted"))), support=0).delete()

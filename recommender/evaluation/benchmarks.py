@@ -2,6 +2,9 @@
 
 from collections.abc import Callable, Iterable
 
+from django.conf import settings
+from django.utils.module_loading import import_string
+
 from recommender.evaluation import import_speed, memory_speed, ontology_speed
 from recommender.evaluation.figures import Figure
 from recommender.evaluation.reading import speed as classify
@@ -13,4 +16,5 @@ BENCHMARKS: dict[str, Callable[[bool], Iterable[Figure]]] = {
     "memory": memory_speed.measure,
     "ontology": ontology_speed.measure,
     "taps": taps.measure,
+    **{name: import_string(path) for name, path in settings.ONTOUR_BENCHMARKS.items()},
 }

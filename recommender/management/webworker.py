@@ -11,13 +11,15 @@ from io import BytesIO
 from tempfile import SpooledTemporaryFile
 from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+from wsgiref.util import FileWrapper
 
 from django.conf import settings
 from django.core.servers.basehttp import get_internal_wsgi_application
 from django.urls import get_resolver
 
 # Pages that read or write whole files. They alone may be sent more than DATA_UPLOAD_MAX_MEMORY_SIZE.
-FILE_PAGES = "/admin/ontology/files/"
+FILE_PAGES = ("/admin/ontology/files/", "/admin/questionnaire/files/")
+BLOCK = 64 * 1024
 
 
 class WholeRequests:
@@ -65,10 +67,17 @@ class WholeRequests:
         self.thread.submit(self.respond, question, note).result()
         return int(headers.get("Upload-Limit", self.limit))
 
-    def respond(self, environ: WSGIEnvironment, start_response: StartResponse) -> list[bytes]:
+    def respond(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         # Closing is what makes Django drop a broken database connection, so it belongs on this thread.
         with closing(self.application(environ, start_response)) as response:
-            return list(response)
+            if not getattr(response, "streaming", False):
+                return list(response)
+            # A download waits on disk, and is sent at the client's pace by a thread that does nothing else.
+            body = SpooledTemporaryFile(self.limit)  # noqa: SIM115 - the server closes the wrapper
+            for chunk in response:
+                body.write(chunk)
+            body.seek(0)
+            return FileWrapper(body, BLOCK)
 
 
 def load() -> WSGIApplication:

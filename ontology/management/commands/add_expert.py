@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from django.contrib.auth.models import User
+from django.contrib.auth.models import Group, User
 from django.core.exceptions import ValidationError
 from django.core.management import CommandError
 from django.db import transaction
@@ -14,6 +14,10 @@ from ontology.management.base import DatabaseCommand
 class Command(DatabaseCommand):
     help = "Make a login that can edit the ontology and see nothing else, and print its first password."
     requires_system_checks = []
+    role = "an expert"
+
+    def group(self) -> Group:
+        return experts()
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("name", metavar="NAME", help="an existing login keeps its password")
@@ -29,7 +33,7 @@ class Command(DatabaseCommand):
             if created:
                 user.set_password(password)
                 user.save()
-            user.groups.add(experts())
-        self.stdout.write(f"{name} is an expert, and logs in at /admin/.")
+            user.groups.add(self.group())
+        self.stdout.write(f"{name} is {self.role}, and logs in at /admin/.")
         if created:
             self.stdout.write(f"First password: {password}")

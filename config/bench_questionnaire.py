@@ -1,0 +1,120 @@
+"""The harvest, exports and the dashboard at the paper's size, and at ten times that.
+
+It lives here because it measures the questionnaire with the recommender's frame.
+"""
+
+import statistics
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db import connection
+from django.test import Client as Browser
+
+from ontology.reading import classify
+from questionnaire.admin.access import researchers
+from questionnaire.generated import generate
+from questionnaire.harvest.run import harvest
+from questionnaire.models import Answer
+from recommender.evaluation.figures import Figure
+from recommender.evaluation.installation import Installation, RunFailed, temporary_installation
+from recommender.evaluation.serving import Client, served
+
+# Respondents in the smaller survey; visits to each dashboard.
+SIZES, QUICK_SIZES = (1000, 25), (5, 2)
+PAGES = "/admin/questionnaire/"
+
+
+def prepare(respondents: int) -> dict[str, Any]:
+    user, browser = User.objects.create(username="bench", is_staff=True), Browser()
+    user.groups.add(researchers())
+    browser.force_login(user)
+    return {"survey": generate(respondents), "session": browser.cookies["sessionid"].value}
+
+
+def time_harvest() -> dict[str, float]:
+    queries, held, began = 0, [0.0], 0.0
+
+    def watch(execute: Any, sql: str, *rest: Any) -> Any:
+        nonlocal queries, began
+        queries += 1
+        result = execute(sql, *rest)
+        if sql.startswith("BEGIN"):
+            began = time.perf_counter()
+        elif connection.in_atomic_block:
+            held.append(time.perf_counter() - began)
+        return result
+
+    classify("Loads the ontology, which takes as long at any size.")
+    started = time.process_time()
+    with connection.execute_wrapper(watch):
+        outcome = harvest()
+    seconds = time.process_time() - started
+    purposes = Answer.objects.values("purpose").distinct().count()
+    return {"seconds": seconds, "queries": queries, "lock": max(held), "distinct": purposes, **vars(outcome)}
+
+
+def _call(installation: Installation, call: str) -> Any:
+    code = f"import json, {__name__} as m; print(json.dumps(m.{call}))"
+    return installation.run("shell", "--no-imports", "--command", code).json()
+
+
+def _download(client: Client, path: str) -> float:
+    """The web worker's peak megabytes while it serves this."""
+
+    def fetch() -> None:
+        client.connection.request("GET", path, headers={"Cookie": f"sessionid={client.cookies['sessionid']}"})
+        response = client.connection.getresponse()
+        if response.status != 200:
+            raise RunFailed(f"GET {path} answered {response.status}.")
+        while response.read(64 * 1024):
+            pass
+
+    # The server may have closed a connection that lay idle.
+    client.connection.close()
+    client.connection.timeout = 600
+    peak = client.worker_megabytes()
+    with ThreadPoolExecutor(1) as thread:
+        fetching = thread.submit(fetch)
+        while not fetching.done():
+            time.sleep(0.1)
+            peak = max(peak, client.worker_megabytes())
+        fetching.result()
+    return peak
+
+
+def measure(quick: bool) -> Iterator[Figure]:
+    size, visits = QUICK_SIZES if quick else SIZES
+    sizes = (size, size * 10)
+
+    def compared(label: str, values: list[float], unit: str, at_most: float | None) -> Iterator[Figure]:
+        for respondents, value in zip(sizes, values, strict=True):
+            yield Figure(f"{label}: {respondents:,} respondents", value, unit)
+        if at_most:
+            yield Figure(f"{label}: at ten times the size", values[1] / values[0], "x", at_most=at_most)
+
+    with ExitStack() as stack:
+        sites = [stack.enter_context(temporary_installation()) for _ in sizes]
+        made = [_call(site, f"prepare({count})") for site, count in zip(sites, sizes, strict=True)]
+        runs = [_call(site, "time_harvest()") for site in sites]
+        yield from compared("Distinct purposes", [run["distinct"] for run in runs], "", None)
+        yield from compared("Words added", [run["added"] for run in runs], "", None)
+        yield from compared("Harvest, processor time", [run["seconds"] for run in runs], "s", 10)
+        per_thousand = [1000 * run["queries"] / run["purposes"] for run in runs]
+        yield from compared("Harvest, queries per 1,000 answers", per_thousand, "", 1)
+        yield from compared("Harvest, longest write lock", [run["lock"] for run in runs], "s", None)
+
+        clients = [stack.enter_context(served(site)) for site in sites]
+        for client, one in zip(clients, made, strict=True):
+            client.cookies["sessionid"] = one["session"]
+        survey = made[0]["survey"]
+        times = [[one.get(f"{PAGES}{survey}/").milliseconds for one in clients] for _ in range(visits)]
+        yield from compared(
+            "Dashboard", [statistics.median(own) for own in zip(*times, strict=True)], "ms", 3
+        )
+        for suffix in ("csv", "xlsx"):
+            peaks = [_download(client, f"{PAGES}files/{survey}.{suffix}") for client in clients]
+            yield from compared(f"Web worker's peak, exporting {suffix.upper()}", peaks, "MB", 1.2)

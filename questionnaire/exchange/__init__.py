@@ -1,0 +1,1 @@
+"""Responses as tables, one row for each purpose."""
