@@ -1,6 +1,7 @@
 // Word chips and saving while typing. Every page works without this file.
 (() => {
   const PAUSE_MS = 1000;
+  const RETRY_MS = 3000;
   const PATIENCE_MS = 10000;
   const one = (selector, within = document) => within.querySelector(selector);
   const all = (selector, within = document) => [...within.querySelectorAll(selector)];
@@ -38,7 +39,7 @@
   const text = form.dataset;
   const separator = new RegExp(`[${text.separators}]`);
   const fold = (word) => word.normalize("NFKC").toLowerCase();
-  const wordsOf = (panel) => all(".chips input", panel).map((input) => input.value);
+  const wordsOf = (panel) => all(".added input", panel).map((input) => input.value);
   const purposeOf = (panel) => one("input.field", panel);
   // Safari ends a composition just before the Enter that confirmed it, and marks that key with code 229.
   const isEnter = (event) => event.key === "Enter" && !event.isComposing && event.keyCode !== 229;
@@ -69,6 +70,7 @@
       return true;
     } catch {
       say(text.offline, true);
+      saveAfter(RETRY_MS);
       return false;
     }
   }
@@ -76,12 +78,12 @@
     clearTimeout(timer);
     return (queue = queue.then(send));
   }
-  form.addEventListener("input", () => {
+  function saveAfter(delay) {
     clearTimeout(timer);
-    timer = setTimeout(save, PAUSE_MS);
-  });
+    timer = setTimeout(save, delay);
+  }
+  form.addEventListener("input", () => saveAfter(PAUSE_MS));
   form.addEventListener("change", save);
-  addEventListener("online", save);
   document.addEventListener("visibilitychange", save);
   addEventListener("beforeunload", (event) => {
     if (leaving || answers() === saved) return;
@@ -104,7 +106,7 @@
   // Words. Each chip has a hidden field of the text box's name, so text not yet added is sent as well.
   function showWords(panel, words) {
     const name = one("textarea", panel).name;
-    const chips = words.flatMap((word) => {
+    const chips = words.map((word) => {
       const chip = one("#chip").content.firstElementChild.cloneNode(true);
       one("bdi", chip).textContent = word;
       chip.setAttribute("aria-label", text.remove.replace("{word}", () => word));
@@ -114,8 +116,10 @@
         (all(".chip", panel)[place] ?? one(".add", panel)).focus();
         save();
       });
-      return [chip, Object.assign(document.createElement("input"), { type: "hidden", name, value: word })];
+      return chip;
     });
+    const field = (value) => Object.assign(document.createElement("input"), { type: "hidden", name, value });
+    one(".added", panel).replaceChildren(...words.map(field));
     one(".chips", panel).replaceChildren(...chips);
     one(".count", panel).textContent = text.count.replace("{count}", words.length).replace("{most}", text.most);
     one(".count", panel).classList.toggle("warn", words.length > text.most);
