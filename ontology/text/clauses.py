@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
 
-from ontology.text import grammar
+from ontology.text import grammar, senses
 from ontology.text.graph import Graph
 from ontology.text.phrases import Mention
 from ontology.text.words import Part, Token
@@ -70,7 +70,8 @@ class Clause:
         return self.tokens[at].text if 0 <= at < len(self.tokens) else ""
 
     def _thing(self, at: int) -> Mention | None:
-        return next(self.graph.nouns.starting_at(self.nouns, at), None)
+        found = next(self.graph.nouns.starting_at(self.nouns, at), None)
+        return None if found and found.end == at + 1 and senses.is_no_thing(self.tokens, at) else found
 
     def _task(self, at: int) -> Mention | None:
         if at >= len(self.tokens):
@@ -88,7 +89,11 @@ class Clause:
         token, before = self.tokens[at], self._text(at - 1)
         if self._is_past(at):
             # "I booked a room", but "grilled fish".
-            return before in grammar.SUBJECTS or self._text(at + 1) in grammar.DETERMINERS
+            after = self._text(at + 1)
+            opens = not at and after in ("at", "for", "up", "into", "about")
+            return opens or before in grammar.SUBJECTS or after in grammar.DETERMINERS
+        if before == "is" and token.text.endswith("ing") and self._text(at - 2) == "who":
+            return True
         return not at or before in grammar.BEFORE_VERB or before.endswith("ly") or token.text == "how"
 
     def _surely_verb(self, at: int) -> bool:
@@ -131,7 +136,7 @@ class Clause:
         aside = before.link in grammar.SETTINGS and self._text(task.start - 1) != "to"
         scope = self._open(verb=task, closed=aside)
         sure = self._surely_verb(task.start)
-        about = self._text(task.end - 1) == "about"
+        about = self._text(task.end - 1) == "about" or after in ("around", "about", "it")
         doing = () if about else self.graph.doings.get(self.tokens[task.start].verb)
         if doing and (sure or not same_as):
             # "Swim" stands for swimming, but "learn to swim" is not about learning.
@@ -142,8 +147,11 @@ class Clause:
         elif same_as and not sure:
             # "Book about cars" has a noun, and "book seats" has not.
             whole = not after or after in grammar.PREPOSITIONS or after in grammar.SETTINGS
+            # "Walk to a restaurant" is about the restaurant.
+            whole &= after != "to" or not (self._thing(task.end + 1) or self._thing(task.end + 2))
             tie = min(self._weight(same_as), Tie.ACTIVITY if whole else Tie.VERB_ALONE)
-            scope.pairings.append(Pairing(tie, before.verb, [same_as]))
+            if not after or self.tokens[task.end].part not in (Part.UNKNOWN, Part.PROPER_NOUN):
+                scope.pairings.append(Pairing(tie, before.verb, [same_as]))
         elif same_as and after not in grammar.DETERMINERS:
             scope.activity = Pairing(min(self._weight(same_as), Tie.ACTIVITY), task, [same_as])
         return task.end
@@ -205,11 +213,15 @@ class Clause:
         if token.verb in grammar.WISHES and before not in grammar.DETERMINERS:
             if not (token.text == "like" and scope.has_object):
                 self._open(wished=True)
-        elif token.text == "after" and before in ("i", "we", "am", "are"):
+        elif grammar.implies_wish(before, token.noun, after) and not (after == "on" and scope.verb):
             self._open(wished=True)
         elif token.text in grammar.QUESTIONS or (not at and token.verb in grammar.HELPERS):
             if not scope.has_object and not scope.verb:
                 self._open(asked=True)
+        elif (
+            token.verb in grammar.IDLE_VERBS and before not in grammar.DETERMINERS and not self._thing(at + 1)
+        ):
+            self._open(closed=True)
         elif token.text in grammar.SETTINGS:
             # "The next train" and "a nearby cafe" are the thing itself.
             if token.text not in ("next", "close", "nearby", "outside") or after in ("to", "by"):
@@ -219,7 +231,14 @@ class Clause:
                 goal = token.text == "to" and scope.verb and scope.verb.end == at and not scope.pairings
                 scope.link = "" if goal else token.text
         elif token.noun in grammar.EMPTY_OBJECTS and not (scope.asked or scope.link or scope.has_object):
-            scope.closed |= bool(scope.verb and after not in ("of", "for")) or token.text == "nothing"
+            # "What time the mall closes" and "part-time work" go on to name something.
+            goes_on = (
+                token.text == "times"
+                or after in ("of", "for")
+                or before in grammar.QUESTIONS
+                or self._thing(at + 1)
+            )
+            scope.closed |= bool(scope.verb and not goes_on) or token.text == "nothing"
         elif self._is_unknown_verb(at):
             self.unknown_verbs.append(token.verb)
             self._open(closed=True)
@@ -235,14 +254,39 @@ class Clause:
             return False
         if before == "to":
             return self.scopes[-1].wished and not self.scopes[-1].pairings
-        return not at and self._text(1) in grammar.DETERMINERS and token.part is not Part.PROPER_NOUN
+        leads = self._text(1) in grammar.DETERMINERS or self._text(1) in grammar.PARTICLES
+        return not at and leads and token.part is not Part.PROPER_NOUN
 
     def _may_stand_alone(self, verb: Mention) -> bool:
-        return not self._is_past(verb.start) and self._text(verb.end) != "me"
+        return not self._is_past(verb.start) and self._text(verb.end) not in (
+            "me",
+            "about",
+            *grammar.PARTICLES,
+        )
 
-    def pairings(self) -> Iterator[Pairing]:
+    def _is_whereabouts(self, pairing: Pairing) -> bool:
+        start = min(thing.start for thing in pairing.things)
+        start -= self._text(start - 1) in grammar.DETERMINERS
+        return pairing.tie <= Tie.INDIRECT and self._text(start - 1) in grammar.CIRCUMSTANCES
+
+    def _is_aim(self, scope: _Scope) -> bool:
+        """Whether it says what the writer is after, as against how things stand."""
+        if scope.verb:
+            at = scope.verb.start
+            told = self._is_past(at) or self._text(at) in ("has", "avoiding") or self._text(at - 1) == "not"
+            return not told
+        # "Nothing fancy, just a sandwich".
+        named = sum(thing.end - thing.start for pairing in scope.pairings[:1] for thing in pairing.things)
+        rest = sum(token.text not in grammar.DETERMINERS and token.text != "just" for token in self.tokens)
+        return scope.wished or scope.asked or named == rest
+
+    def pairings(self, *, idle: bool) -> Iterator[Pairing]:
         for scope in self.scopes:
-            if scope.closed and not scope.has_object:
+            if (scope.closed and not scope.has_object) or (idle and not self._is_aim(scope)):
+                continue
+            if idle:
+                yield from (pairing for pairing in scope.pairings if not self._is_whereabouts(pairing))
+                yield from filter(None, [scope.activity])
                 continue
             yield from scope.pairings
             if scope.activity:

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from ontology.records import Judgement
-from ontology.text import grammar, japanese
+from ontology.text import grammar, idleness, japanese
 from ontology.text.clauses import Clause, Pairing, Tie
 from ontology.text.english import FUNCTION_WORDS
 from ontology.text.graph import ActionEntry, Graph, SegmentEntry, TermEntry
 from ontology.text.leads import usual_action
+from ontology.text.tokens import tokenize
 
 LONGEST_PURPOSE = 300
 # The task of a purpose with no verb, if its thing has no usual action.
@@ -92,10 +93,13 @@ def _best(
         first_task = -tasks.index(match.task.id) if tasks else 0
         return shared, first_task, match.action.concept != match.segment.root, -match.segment.position
 
-    head, *modifiers = pairing.things
-    if not (best := max(_matches(graph, tasks, head.ids), key=fit, default=None)):
+    # A bike cannot be reported, but in "report a stolen bike" the theft can.
+    for head in pairing.things:
+        if best := max(_matches(graph, tasks, head.ids), key=fit, default=None):
+            break
+    if not best:
         return None
-    for modifier in modifiers:
+    for modifier in pairing.things:
         for match in _matches(graph, tasks, modifier.ids):
             # "Sushi restaurant" is about sushi.
             if match.segment == best.segment and len(match.path) > len(best.path):
@@ -123,9 +127,11 @@ def _unread(clauses: list[Clause], pairings: list[tuple[Clause, Pairing]]) -> tu
 def read_purpose(graph: Graph, text: str) -> Reading:
     if len(text) > LONGEST_PURPOSE:
         return Reading(Outcome.TOO_LONG)
-    kept, refused = grammar.clauses(text)
-    clauses = [Clause(graph, tokens) for tokens in kept]
-    pairings = [(clause, pairing) for clause in clauses for pairing in clause.pairings()]
+    tokens = idleness.literal(tokenize(text))
+    kept, refused = grammar.clauses(tokens)
+    idle = idleness.is_idle(tokens)
+    clauses = [Clause(graph, words) for words in kept]
+    pairings = [(clause, pairing) for clause in clauses for pairing in clause.pairings(idle=idle)]
     pairings.sort(key=lambda found: -found[1].tie)
     negated, unread = " ".join(refused), _unread(clauses, pairings)
     things = {thing for _clause, pairing in pairings for thing in pairing.things}

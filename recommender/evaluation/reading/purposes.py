@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 
@@ -11,6 +12,7 @@ from recommender.evaluation.datasets import find_files, read_rows
 from recommender.evaluation.figures import Figure
 
 HELD_OUT = Path(__file__).with_name("held_out_purposes.csv")
+TUNING = Path(__file__).with_name("tuning_purposes.csv")
 
 
 def _segment(reader: Reader, text: str) -> str:
@@ -55,5 +57,14 @@ def by_intent(reader: Reader, path: Path) -> Iterator[Figure]:
 
 def evaluate(data: Path | None) -> Iterator[Figure]:
     reader = reader_of(starter.load())
-    for path in find_files(data, "purposes", "*.csv*") if data else [HELD_OUT]:
-        yield from (by_intent if "intent" in read_rows(path)[0] else labelled)(reader, path)
+    if data:
+        for path in find_files(data, "purposes", "*.csv*"):
+            yield from (by_intent if "intent" in read_rows(path)[0] else labelled)(reader, path)
+        return
+    if len(HELD_OUT.read_text(encoding="utf-8").splitlines()) > 1:
+        yield from (replace(one, label=f"Held out: {one.label}") for one in labelled(reader, HELD_OUT))
+    else:
+        yield Figure("Held out: Purposes with a segment", 0, "purposes")
+    for one in labelled(reader, TUNING):
+        # The matcher was fitted to these, so they meet no target.
+        yield Figure(f"Tuning: {one.label}", one.value, one.unit)

@@ -1,10 +1,9 @@
-from pathlib import Path
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from ontology.text.purposes import Outcome
+from recommender.evaluation.reading.purposes import TUNING, labelled
 
 
 def action(reader, text):
@@ -39,6 +38,9 @@ def leads(reader, text):
         ("phone repair", ("repair", "phones", "technology")),
         ("I don’t want pizza, I want ramen", ("eat", "ramen", "food")),
         ("a burger instead of sushi", ("eat", "burgers", "food")),
+        ("I'm bored, I want to buy a book", ("buy", "books", "book")),
+        ("nothing fancy, just a sandwich", ("eat", "sandwiches", "food")),
+        ("report a stolen bike", ("report", "thefts", "law")),
         ("I can't find my hotel", ("find", "hotels", "excursion")),
     ],
 )
@@ -56,6 +58,11 @@ def test_a_purpose_gives_its_task_and_the_concept_named(reader, text, expected):
         ("anything but pizza", Outcome.NEGATED),
         ("bored at the airport", Outcome.NO_THING),
         ("pass the time on the train", Outcome.NO_THING),
+        ("we were stretching our legs", Outcome.NO_THING),
+        ("while waiting for the bus", Outcome.NO_THING),
+        ("the train was late and I was bored", Outcome.NO_THING),
+        ("18 March", Outcome.NO_THING),
+        ("a way to relax", Outcome.NO_THING),
         ("", Outcome.NO_THING),
         ("sushi " * 51, Outcome.TOO_LONG),
     ],
@@ -80,6 +87,9 @@ def test_words_that_name_nothing_are_handed_back(reader):
         ("cook pasta", (["shop:supermarket"], ["Allrecipes"])),
         ("drink wine", (["drink:bar"], [])),
         ("buy wine", (["shop:alcohol", "shop:wine"], [])),
+        ("buy fish", (["shop:seafood", "shop:supermarket"], [])),
+        ("buy food", (["shop:convenience", "shop:supermarket"], [])),
+        ("a jazz club", (["drink:jazz", "drink:live_music", "see:music_venue"], ["Songkick"])),
         ("buy petrol", ([], ["Google Maps: petrol station"])),
         ("look for flights", ([], ["Google Flights", "Skyscanner"])),
     ],
@@ -89,15 +99,10 @@ def test_leads_follow_the_task_as_well_as_the_thing(reader, text, expected):
 
 
 def test_the_sentences_used_for_tuning_stay_right(reader):
-    wanted = {}
-    for line in Path(__file__).with_name("purposes.txt").read_text(encoding="utf-8").splitlines()[1:]:
-        if line.startswith("["):
-            segment = line.strip("[]")
-        else:
-            wanted[line] = segment
-    wrong = [text for text, segment in wanted.items() if (action(reader, text) or [""])[-1] != segment]
+    figures = {figure.label: figure.value for figure in labelled(reader, TUNING)}
 
-    assert len(wrong) <= 0.03 * len(wanted), wrong
+    assert figures["Right segment"] >= 96
+    assert figures["Aimless purposes that match"] <= 3
 
 
 WORDS = (
