@@ -17,10 +17,12 @@ from recommender.engine.table import Table
 # How often a pick or a critique is taken to be meant, rather than a slip.
 MEANT = 0.85
 # A place that was on screen and passed over may have been overlooked.
-PASSED_OVER = 0.1
+PASSED_OVER = 0.07
 # What is left of a place that fails a wish: one given in passing, and one stated at the start.
 FAILS_WISH = 0.03
 FAILS_STATED = 0.01
+# How often a blank hides a value, rather than meaning that there is none.
+UNRECORDED = np.float32(0.5)
 # How fast the chance falls with distance from a place that the traveller wants more like.
 LIKENESS = 6
 # Nobody weighs a card against more others than this, however many a program asks to be shown.
@@ -48,7 +50,7 @@ def hypotheses(emphasis: tuple[float, ...]) -> Hypotheses:
     drawn = np.random.default_rng(0).dirichlet(0.5 * len(centre) * centre, 24)
     return Hypotheses(
         weights=np.vstack([centre] * 4 + [drawn]).astype(np.float32),
-        sharpness=np.array([0, 10, 25, 50] + [25] * 24, dtype=np.float32),
+        sharpness=np.array([10, 50, 100, 200] + [50] * 24, dtype=np.float32),
         prior=np.array([0.1, 0.1, 0.2, 0.1] + [0.5 / 24] * 24, dtype=np.float32),
     )
 
@@ -64,6 +66,8 @@ class Belief:
     hypotheses: Hypotheses
     joint: Distances
     common: NDArray[np.float64]
+    # (n,) the part of it that is this traveller's alone: where they are, their history and what they stated.
+    circumstances: NDArray[np.float64]
 
     @classmethod
     def first(cls, table: Table, query: Query) -> Self:
@@ -71,10 +75,10 @@ class Belief:
         # Rounded, so that travellers with much the same weights share their hypotheses.
         centre = tuple(round(max(emphasis[c.feature.name], LEAST_WEIGHT), 1) for c in table.traits)
         ways = hypotheses(centre or (1,))
-        common = hinted(table, query.assumed)
+        common = hinted(table, query.assumed) if query.assumed else table.appeal
         for preference in query.stated:
             common = common * _plain_likelihood(table, preference, FAILS_STATED)
-        return cls(table, ways, ways.prior[:, None], common)
+        return cls(table, ways, ways.prior[:, None], common * table.popularity, common)
 
     def after(self, past: Round) -> Self:
         table, joint, common = self.table, self.joint, self.common.copy()
@@ -99,9 +103,8 @@ class Belief:
             joint = np.maximum(likelihood, FLOOR, out=likelihood)
         if critique:
             common *= _plain_likelihood(table, critique, FAILS_WISH)
-        return type(self)(
-            table, self.hypotheses, joint, np.maximum(common / common.max(initial=1e-300), 1e-200)
-        )
+        common = np.maximum(common / common.max(initial=1e-300), 1e-200)
+        return type(self)(table, self.hypotheses, joint, common, self.circumstances)
 
     @cached_property
     def chances(self) -> NDArray[np.float64]:
@@ -122,7 +125,9 @@ class Belief:
         ways = self.hypotheses
         leads = distances[:, :1] - distances[:, 1:]
         rivals = (ways.sharpness[:, None] * ways.weights) @ leads.reshape(traits, -1)
-        odds = np.exp(rivals, out=rivals).reshape(len(rivals), cards - 1, places).sum(axis=1)
+        # Infinite odds against a pick are a likelihood of zero, which is right.
+        with np.errstate(over="ignore"):
+            odds = np.exp(rivals, out=rivals).reshape(len(rivals), cards - 1, places).sum(axis=1)
         return np.float32(MEANT) / (odds + 1) + np.float32((1 - MEANT) / cards)
 
     def _critique_likelihood(
@@ -138,16 +143,22 @@ class Belief:
         if isinstance(column, Numbers):
             meets, possible = verdict.met.astype(np.float32), 2
         else:
-            sizes = column.has.sizes
-            wordings = sizes[card] + sizes - 2 * column.has.shared(card, slice(None))[0]
-            meets, possible = verdict.met / np.maximum(wordings, 1), len(column.has.vocabulary)
+            wordings = column.differences(card)
+            meets = np.divide(critique.admits(verdict), np.maximum(wordings, 1), dtype=np.float32)
+            possible = len(column.has.vocabulary)
+        # Nobody criticises a number that the card does not give.
+        gaps = gaps.copy()
+        for row, other in enumerate(self.table.traits):
+            if isinstance(other, Numbers) and other.blank[card[0]]:
+                gaps[row] = 0
         share = weights[:, trait, None] * (0.7 * gaps[trait])
         share /= weights @ gaps + np.float32(1e-9)
         share += np.float32(0.3) / np.maximum((gaps > 0).sum(axis=0, dtype=np.float32), 1)
-        share *= MEANT * meets
+        hidden = UNRECORDED * verdict.unknown
+        share *= MEANT * meets * (1 - hidden)
         if verdict.unknown.any():
-            maybe = share.sum(axis=1) / _peers(verdict, column.feature.volunteered)
-            share += maybe[:, None] * verdict.unknown
+            maybe = share @ verdict.met.astype(np.float32) / _peers(verdict, column.feature.volunteered)
+            share += maybe[:, None] * hidden
         return share + np.float32((1 - MEANT) / (len(gaps) * possible))
 
 

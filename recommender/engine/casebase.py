@@ -20,12 +20,14 @@ from recommender.engine.features import WORD_OPS
 from recommender.engine.query import Query
 from recommender.engine.table import Table
 
-# What each kind of count is worth: ends after the same step, the cards that came next, ends after the same
-# two steps, and ends of conversations that touched the same places.
-STEP, NEXT, PAIR, PLACE = 0.39, 0.15, 0.17, 1.33
+# What each kind of count is worth: ends after the latest step, the cards that came next, and ends after
+# the latest two; then, shared among the recent steps, ends after each and after anything said of its place.
+STEP, NEXT, PAIR, STEPS, PLACES = 0.2, 0.1, 0.15, 0.5, 1.2
+# A step that this many travellers have taken is half trusted.
+HALF_TRUSTED = 2
 # A tally keeps its most counted places, and a tap recalls the latest steps.
 MOST_PLACES = 50
-MOST_STEPS = 8
+MOST_STEPS = 4
 
 
 class Step(NamedTuple):
@@ -74,29 +76,33 @@ def _terms(steps: Sequence[Step]) -> Iterator[tuple[int, float]]:
         yield _key("step", *last), STEP
         yield _key("next", *last), NEXT
         yield _key("pair", *before, *last), PAIR
-        places = dict.fromkeys(step.place for step in steps[-MOST_STEPS:])
-        for place in places:
-            yield _key("place", place), PLACE / len(places)
+        recent = steps[-MOST_STEPS:]
+        for step in recent:
+            yield _key("step", *step), STEPS / len(recent)
+            yield _key("place", step.place), PLACES / len(recent)
 
 
 def keys_for(query: Query) -> list[int]:
-    """The tallies that bear on a query: none before the first critique, and at most 3 + MOST_STEPS."""
-    return [key for key, _ in _terms(steps_of(query))]
+    """The tallies that bear on a query: none before the first critique, and at most 2 + 2 * MOST_STEPS."""
+    return list(dict(_terms(steps_of(query))))
+
+
+def trust(query: Query, tallies: Tallies) -> float:
+    """From 0 to 1: how well trodden the query's latest steps are."""
+    found = [tallies.get(_key("step", *step)) for step in steps_of(query)[-MOST_STEPS:]]
+    return sum(tally.total / (tally.total + HALF_TRUSTED) for tally in found if tally) / max(len(found), 1)
 
 
 def lift(table: Table, query: Query, tallies: Tallies) -> NDArray[np.float64]:
-    """(n,) exp of the weighted sum of g = ln(1 + 200 c / (total + 10)) over the query's tallies."""
-    places: list[int] = []
-    counts: list[int] = []
-    scales: list[tuple[float, float]] = []
-    for key, weight in _terms(steps_of(query)):
-        if tally := tallies.get(key):
-            places += tally.places
-            counts += tally.counts
-            scales += [(weight, 200 / (tally.total + 10))] * len(tally.places)
-    weights, scale = np.array(scales).reshape(-1, 2).T
-    rows, found = table.locate(places)
-    return np.exp(np.bincount(rows[found], (weights * np.log1p(scale * counts))[found], len(table)))
+    """(n,) the weighted sum of g = ln(1 + 200 c / (total + 10)) over the query's tallies."""
+    found = [(tally, weight) for key, weight in _terms(steps_of(query)) if (tally := tallies.get(key))]
+    if not found:
+        return np.zeros(len(table))
+    sizes = [len(tally.places) for tally, _ in found]
+    weights, scales = np.repeat([(w, 200 / (tally.total + 10)) for tally, w in found], sizes, axis=0).T
+    terms = weights * np.log1p(scales * [count for tally, _ in found for count in tally.counts])
+    rows, present = table.locate([place for tally, _ in found for place in tally.places])
+    return np.asarray(np.bincount(rows, terms * present, len(table)), np.float64)[: len(table)]
 
 
 @dataclass(frozen=True, eq=False)

@@ -94,6 +94,10 @@ class Words:
         shared = np.array([self.has.holding(word) for word in words], dtype=np.float32).sum(axis=0)
         return self._jaccard(shared, np.float32(len(words)), self.has.sizes)
 
+    def differences(self, card: Rows) -> Distances:
+        """(n,) how many words only one of each place and the one card has."""
+        return self.has.sizes[card] + self.has.sizes - 2 * self.has.shared(card, slice(None))[0]
+
     def _jaccard(self, shared: Distances, ours: Distances | np.float32, theirs: Distances) -> Distances:
         union = ours + theirs - shared
         distances = np.divide(union - shared, np.maximum(union, 1), dtype=np.float32)

@@ -1,24 +1,27 @@
 """How far the default ranker lets memory move a conversation's prior: a little, since tastes change."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from recommender.engine.assumptions import Assumption, Origin
-from recommender.engine.features import Mask
+from recommender.engine.assumptions import Assumption, Origin, history_weights
+from recommender.engine.columns import Numbers
+from recommender.engine.features import DISTANCE, Mask
 from recommender.engine.preferences import Preference, like
 from recommender.engine.table import Table
 
 # How fast the chance falls with distance from a place that was chosen before.
-LIKENESS = {Origin.LAST_CHOICE: 2.0, Origin.SIMILAR_PLANS: 3.0}
+LIKENESS = {Origin.LAST_CHOICE: 3.0, Origin.SIMILAR_PLANS: 3.0}
 MEETS_HINT = 2.0
 RATED_BADLY = 0.05
+# For someone who often asks for closer or for open later: the fall for each unit of extra weight.
+IMPATIENCE = 0.5
 
 
-def hinted(table: Table, assumed: Iterable[Assumption]) -> NDArray[np.float64]:
-    """(n,) the table's prior under the assumptions."""
-    prior = table.prior.copy()
+def hinted(table: Table, assumed: Sequence[Assumption]) -> NDArray[np.float64]:
+    """(n,) the table's appeal under the assumptions."""
+    prior = table.appeal.copy()
     for assumption in assumed:
         if assumption.hint:
             verdict = table.judge(assumption.hint)
@@ -28,6 +31,17 @@ def hinted(table: Table, assumed: Iterable[Assumption]) -> NDArray[np.float64]:
         elif assumption.cards:
             distances = np.array([table.distance_to(card.values) for card in assumption.cards])
             prior *= assumption.shares @ np.exp(-LIKENESS[assumption.origin] * distances)
+    # The hypotheses weigh only what makes places alike, so the other weights have to act here.
+    for name, weight in history_weights(assumed, list(table.columns)).items():
+        column = table.columns[name]
+        if (
+            weight > 1
+            and isinstance(column, Numbers)
+            and column.feature.situational
+            and not column.blank.all()
+        ):
+            best = np.nanmin if name == DISTANCE else np.nanmax
+            prior *= np.exp(-IMPATIENCE * (weight - 1) * column.distance_to(best(column.values)))
     return prior
 
 

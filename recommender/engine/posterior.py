@@ -3,19 +3,23 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from recommender.engine.assumptions import PATTERNS
 from recommender.engine.belief import Belief
-from recommender.engine.casebase import Tallies, lift
+from recommender.engine.casebase import Tallies, lift, trust
 from recommender.engine.features import Mask, Rows
+from recommender.engine.hints import favoured
 from recommender.engine.query import Query
 from recommender.engine.table import Table
 
 # Cards come from the likeliest few, and none is far less likely than the last that would fit the screen.
-POOL = 60
+POOL = 48
 POOL_FLOOR = 0.3
 # Variety is judged against this many places, spread evenly over the probability.
 TARGETS = 128
 # The worth of showing the very place wanted, against that of showing one like it.
-HIT = 1.0
+HIT = 2.5
+# How much of the ranker's own inference gives way to tallies that are fully trusted.
+REPLACED = 0.8
 
 
 class PosteriorRanker:
@@ -26,8 +30,13 @@ class PosteriorRanker:
         self._recent: list[tuple[Query, Belief]] = []
 
     def chances(self, query: Query, tallies: Tallies | None = None) -> NDArray[np.float64]:
-        chances = self._belief(query).chances
-        return chances * lift(self.table, query, tallies) if tallies else chances
+        belief = self._belief(query)
+        if not tallies or not (trusted := trust(query, tallies)):
+            return belief.chances
+        # The tallies already hold popularity and what such critiques mean, which must not count twice.
+        inferred = np.log(belief.chances / belief.circumstances)
+        score = (1 - REPLACED * trusted) * inferred + trusted * lift(self.table, query, tallies)
+        return belief.circumstances * np.exp(score - score.max(initial=-np.inf))
 
     def choose(self, query: Query, chances: NDArray[np.float64], eligible: Mask, k: int) -> Rows:
         belief, doubts = self._belief(query), self.table.doubts(query.musts)
@@ -41,7 +50,17 @@ class PosteriorRanker:
                 rows = self._varied(belief, chances, rows, k - len(chosen))
             order = np.lexsort((self.table.ids[rows], -chances[rows], ~self.table.confirmed[rows]))
             chosen = np.concatenate([chosen, rows[order]])
+        if len(chosen) == k > 1 and query.assumed and not query.rounds:
+            chosen[-1] = self._reminder(query, chances, chosen, eligible & (tiers >= tiers[chosen[-1]]))
         return chosen[np.argsort(doubts[chosen], kind="stable")]
+
+    def _reminder(self, query: Query, chances: NDArray[np.float64], cards: Rows, allowed: Mask) -> int:
+        """The last card of a first screen. A weak hint alone might change nothing that can be seen, so if no
+        card is like the place that was chosen before, the likeliest that is takes this spot."""
+        for assumption, _, alike in favoured(self.table, query.assumed):
+            if assumption.origin in PATTERNS and (rows := np.flatnonzero(alike & allowed)).size:
+                return cards[-1] if alike[cards].any() else rows[np.argmax(chances[rows])]
+        return cards[-1]
 
     def _belief(self, query: Query) -> Belief:
         done, belief = 0, None
@@ -63,7 +82,8 @@ class PosteriorRanker:
         tiers = np.zeros(len(self.table), dtype=np.int64)
         for preference in query.newest:
             verdict = self.table.judge(preference)
-            tiers += 2 * verdict.met + verdict.unknown
+            tiers += verdict.met | verdict.unknown
+            tiers += preference.admits(verdict)
         return tiers
 
     def _varied(self, belief: Belief, chances: NDArray[np.float64], rows: Rows, k: int) -> Rows:

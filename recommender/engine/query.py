@@ -121,8 +121,11 @@ class Query:
 
     @property
     def newest(self) -> tuple[Preference, ...]:
-        """What the next screen has to obey: the last critique, or before any, all that was stated."""
-        return next(((past.critique,) for past in reversed(self.rounds) if past.critique), self.stated)
+        """What the next screen has to obey: what was said of the last card, or else all that was stated."""
+        for past in reversed(self.rounds):
+            if past.card:
+                return (past.critique,) if past.critique else ()
+        return self.stated
 
     @property
     def opening(self) -> tuple:

@@ -16,7 +16,7 @@ class SimilarityRanker:
 
     def chances(self, query: Query, tallies: Tallies | None = None) -> NDArray[np.float64]:
         # The paper has no notion of chance, so its suggested critiques split the places by the prior.
-        return self.table.prior
+        return self.table.appeal * self.table.popularity
 
     def choose(self, query: Query, chances: NDArray[np.float64], eligible: Mask, k: int) -> Rows:
         table = self.table
@@ -25,13 +25,13 @@ class SimilarityRanker:
         # It never repeats a card, unless the screen would otherwise be empty.
         rows = np.flatnonzero(unseen if unseen.any() else eligible)
         keys: list[NDArray] = [table.ids, -chances]
-        if (distance := self._distance(query)) is not None:
+        if (distance := self.distance(query)) is not None:
             # NaN sorts last, as an unknown price should.
             keys += [table.numbers(PRICE), ~table.confirmed, distance.round(6)]
         keys.append(table.doubts(query.musts))
         return rows[np.lexsort([key[rows] for key in keys])[:k]]
 
-    def _distance(self, query: Query) -> NDArray[np.float64] | None:
+    def distance(self, query: Query) -> NDArray[np.float64] | None:
         """(n,) sum of w_i * d(x_i, p_i); None while the pattern is blank."""
         table = self.table
         pattern, weights = query.pattern(table.features), query.weights(table.features)
@@ -44,7 +44,7 @@ class SimilarityRanker:
                 continue
             if asked := [preference for preference in query.preferences if preference.feature == name]:
                 # Words in a text, or words ruled out with none left in: there is no value to measure from.
-                terms.append(weights[name] * np.mean([~table.judge(p).met for p in asked], axis=0))
+                terms.append(weights[name] * np.mean([~p.admits(table.judge(p)) for p in asked], axis=0))
             if query.sample and column.feature.shapes_likeness and not column.feature.volunteered:
                 # A sample with a blank is nearest to the places that have the same blank.
                 terms.append(weights[name] * (MAYBE if column.feature.numeric else 1) * ~column.blank)

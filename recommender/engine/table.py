@@ -12,8 +12,8 @@ from recommender.engine.columns import Column, Distances, Numbers, Texts, Words,
 from recommender.engine.features import Card, Feature, Mask, Op, Rows, Verdict
 from recommender.engine.preferences import Preference
 
-# A place that nobody has chosen yet counts as chosen this often.
-UNCHOSEN = 0.5
+# Added to every count of choices, so that the first few travellers do not decide for the rest.
+UNCHOSEN = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,9 +41,9 @@ class Table:
         return len(self.ids)
 
     @cached_property
-    def prior(self) -> NDArray[np.float64]:
-        """(n,) near and often chosen first."""
-        return self.appeal if self.chosen is None else self.appeal * (self.chosen + UNCHOSEN)
+    def popularity(self) -> NDArray[np.float64] | float:
+        """A factor for `appeal`, so that near and often chosen come first."""
+        return 1.0 if self.chosen is None else self.chosen + UNCHOSEN
 
     @cached_property
     def features(self) -> list[Feature]:
@@ -128,8 +128,11 @@ class Table:
 
     def doubts(self, musts: Iterable[Preference]) -> NDArray[np.int64]:
         """(n,) how many musts each place passes only because unknowns are included."""
-        unknown = (self.judge(must).unknown for must in musts if must.include_unknown)
-        return sum(unknown, np.zeros(len(self), dtype=np.int64))
+        doubts = np.zeros(len(self), dtype=np.int64)
+        for must in musts:
+            if must.include_unknown:
+                doubts += self.judge(must).unknown
+        return doubts
 
     def numbers(self, name: str) -> NDArray[np.float64]:
         """A numeric feature's values; all unknown if this kind of place does not have it."""

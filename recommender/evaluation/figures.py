@@ -1,5 +1,6 @@
 """What a benchmark returns."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 
@@ -10,6 +11,10 @@ class Figure:
     unit: str
     at_least: float | None = None
     at_most: float | None = None
+    # One of several methods that are compared: its name, and half the 95% interval of a mean over `samples`.
+    series: str = ""
+    margin: float = 0
+    samples: int = 0
 
     @property
     def target(self) -> str | None:
@@ -22,3 +27,26 @@ class Figure:
         if self.at_least is not None:
             return self.value >= self.at_least
         return None if self.at_most is None else self.value <= self.at_most
+
+
+@dataclass(frozen=True)
+class Grid:
+    """The figures in one unit, by label and series."""
+
+    unit: str
+    cells: dict[tuple[str, str], Figure]
+
+    @property
+    def labels(self) -> list[str]:
+        return list(dict.fromkeys(label for label, _ in self.cells))
+
+    @property
+    def series(self) -> list[str]:
+        return list(dict.fromkeys(series for _, series in self.cells))
+
+
+def grids(figures: Sequence[Figure]) -> list[Grid]:
+    return [
+        Grid(unit, {(f.label, f.series): f for f in figures if f.series and f.unit == unit})
+        for unit in dict.fromkeys(figure.unit for figure in figures if figure.series)
+    ]

@@ -3,15 +3,37 @@
 import json
 from typing import Any
 
+from rich.box import SIMPLE
 from rich.console import Console
 from rich.markup import escape
 from rich.table import Column, Table
 
-from recommender.evaluation.figures import Figure
+from recommender.evaluation.figures import Figure, Grid, grids
 
 
 def _plain(figure: Figure) -> dict[str, Any]:
-    return {name: getattr(figure, name) for name in ("label", "value", "unit", "target", "met")}
+    rest = ("series", "margin", "samples") if figure.series else ("target", "met")
+    return {name: getattr(figure, name) for name in ("label", "value", "unit", *rest)}
+
+
+def _comparison(name: str, grid: Grid) -> Table:
+    """The shorter side runs across."""
+    cells = {
+        key: f"{f.value:.{3 if f.value < 1 else 2}f}±{f.margin:.{3 if f.value < 1 else 2}f}"
+        for key, f in grid.cells.items()
+    }
+    rows, columns = grid.labels, grid.series
+    if len(columns) > len(rows):
+        rows, columns, cells = (
+            columns,
+            rows,
+            {(series, label): text for (label, series), text in cells.items()},
+        )
+    headers = (Column(escape(column), justify="right", overflow="fold") for column in columns)
+    table = Table("", *headers, title=f"{name}: {grid.unit}", caption="± 95% interval", box=SIMPLE, padding=0)
+    for row in rows:
+        table.add_row(escape(row), *(cells.get((row, column), "") for column in columns))
+    return table
 
 
 def _table(name: str, figures: list[Figure], *, judged: bool) -> Table:
@@ -32,5 +54,8 @@ def render(results: dict[str, list[Figure]], *, as_json: bool, judged: bool = Tr
     console = Console()
     with console.capture() as tables:
         for name, figures in results.items():
-            console.print(_table(name, figures, judged=judged))
+            if single := [figure for figure in figures if not figure.series]:
+                console.print(_table(name, single, judged=judged))
+            for grid in grids(figures):
+                console.print(_comparison(name, grid))
     return tables.get()

@@ -1,0 +1,1 @@
+"""How well the rankers do on Entree's restaurants and logs, and with simulated travellers."""
