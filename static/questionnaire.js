@@ -65,7 +65,12 @@
       // Anything else is a page: the survey has closed, or another tab has finished or withdrawn.
       const isPage = !reply.headers.get("Content-Type").includes("json");
       const { seen, error } = isPage ? { error: text.stale } : await reply.json();
-      if (seen) [form.elements.seen.value, saved] = [seen, sent];
+      if (seen) {
+        [form.elements.seen.value, saved] = [seen, sent];
+        // What the server objected to has been put right.
+        for (const fault of all(".fault")) fault.classList.add("past");
+        for (const field of all("[aria-invalid]")) field.removeAttribute("aria-invalid");
+      }
       say(error ?? text.saved, !seen);
       return true;
     } catch {

@@ -3,7 +3,6 @@
 import secrets
 from urllib.parse import urlencode
 
-from django.conf import settings
 from django.http import HttpResponse
 from django.urls import reverse
 from django.utils.crypto import salted_hmac
@@ -11,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from questionnaire import limits, responding
 from questionnaire.harvest import leaving
+from questionnaire.links import public_link
 from questionnaire.models import MAX_RESPONDENT
 from questionnaire.views.visit import COOKIE, Visit, retry_after, survey_page
 
@@ -57,11 +57,7 @@ def _consent(visit: Visit, respondent: str, status: int = 200, error: str = "") 
 
 
 def _own_link(visit: Visit) -> str:
-    path = reverse("questionnaire:resume", args=[visit.survey.slug, visit.token])
-    # ONTOUR_PUBLIC_URL, if there is one: behind a proxy the request does not know its own scheme.
-    return next((origin + path for origin in settings.CSRF_TRUSTED_ORIGINS), None) or (
-        visit.request.build_absolute_uri(path)
-    )
+    return public_link(visit.request, reverse("questionnaire:resume", args=[visit.survey.slug, visit.token]))
 
 
 @survey_page

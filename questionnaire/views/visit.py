@@ -66,7 +66,7 @@ class Visit:
         return None
 
     def full(self) -> HttpResponse:
-        detail = _("We have all the answers that we need from your group. Thank you for your time.")
+        detail = _("We already have all the answers that we need. Thank you for your time.")
         return self.notice(200, _("No more answers needed"), detail, onward=self.survey.quota_full_url)
 
     def onward(self, response: Response) -> HttpResponse:
@@ -96,7 +96,7 @@ def survey_page(view: View) -> View:
         token = request.COOKIES.get(COOKIE, "")
         token = token if TOKEN.fullmatch(token) else ""
         response = survey.responses.filter(token_hash=responding.hash_token(token)).first()
-        language = translation.get_language()
+        language = translation.get_language() or settings.LANGUAGE_CODE
         with suppress(LookupError):
             language = translation.get_supported_language_variant(survey.language.lower())
         with translation.override(language):

@@ -220,6 +220,7 @@ def test_with_no_connection_the_page_stays_and_saves_later(open_phone):
     phone.button("Next").click()
 
     expect(phone.page.get_by_role("status")).to_contain_text("no connection")
+    expect(phone.page.get_by_role("status")).to_be_in_viewport()
     phone.page.context.set_offline(False)
     saved(phone)
     assert stored() == [("listen to jazz", ["saxophone"])]
