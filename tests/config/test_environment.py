@@ -33,3 +33,20 @@ def test_bad_database_url_is_refused_without_showing_its_password(url):
         environment.database(url)
 
     assert "secret" not in str(error.value)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "read"),
+    [
+        ("ONTOUR_ALPHA", "0.5", lambda name: environment.fading(name, 1.2)),
+        ("ONTOUR_STATED_ONLY", "maybe", environment.switch),
+        ("ONTOUR_NIGHT_HOUR", "24", lambda name: environment.whole_number(name, 2, range(24))),
+        ("ONTOUR_JOB_PERIODS", "case_base=0", environment.seconds_by_name),
+        ("REDIS_URL", "localhost", lambda name: environment.redis_url()),
+    ],
+)
+def test_wrong_memory_or_job_setting_is_refused_by_name(monkeypatch, name, text, read):
+    monkeypatch.setenv(name, text)
+
+    with pytest.raises(ImproperlyConfigured, match=name):
+        read(name)
