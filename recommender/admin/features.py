@@ -15,7 +15,7 @@ ESSENTIAL = (*builtin.SITUATIONAL, builtin.PRICE)
 
 NUMBER_SETTINGS = ["less_label", "more_label", "step", "span"]
 TEXT_SETTINGS = ["with_label", "without_label"]
-WORD_SETTINGS = [*TEXT_SETTINGS, "button_words", "word_labels"]
+WORD_SETTINGS = [*TEXT_SETTINGS, "button_words", "plain_words", "word_labels"]
 SETTINGS = {
     "real": NUMBER_SETTINGS,
     "integer": NUMBER_SETTINGS,
@@ -31,6 +31,9 @@ class FeatureForm(forms.ModelForm):
     )
     button_words = inputs.Words(
         label=_("Words with buttons"), help_text=_("The only words that get a button. Blank for all.")
+    )
+    plain_words = inputs.Words(
+        label=_("Words that go without saying"), help_text=_("They get no button, and are never a reason.")
     )
     word_labels = inputs.WordLabels(
         label=_("Word labels"), help_text=_("How a word is shown, one to a line: “wifi: Wi-Fi”.")

@@ -123,6 +123,9 @@ class Start(serializers.Serializer):
         missing = [name for name in ("lat", "lon") if name not in attrs]
         if len(missing) == 1 or (missing and not attrs.get("trip")):
             raise serializers.ValidationError({name: _("This field is required.") for name in missing})
+        # A misspelt option would otherwise give a search that looks right and is not.
+        if unknown := self.initial_data.keys() - self.fields.keys():
+            raise serializers.ValidationError({name: _("There is no such field.") for name in unknown})
         if ("kind" in attrs) == ("purpose" in attrs) and ("kind" in attrs or not attrs.get("like")):
             raise serializers.ValidationError({"kind": _("Give either a kind or a purpose.")})
         return attrs

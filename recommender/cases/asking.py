@@ -9,9 +9,12 @@ from django.utils.translation import gettext as _
 
 from recommender.cases.refusals import Refused
 from recommender.catalogue import spelling
+from recommender.catalogue.schema import Schema
+from recommender.engine.columns import Texts, Words
 from recommender.engine.features import Card, Feature, Op, Type
 from recommender.engine.preferences import Preference, like
 from recommender.engine.query import Query
+from recommender.engine.table import Table
 
 LONGEST_WORD = 100
 LARGEST_NUMBER = 1e12
@@ -52,6 +55,22 @@ def check_against(query: Query, said: Preference) -> None:
         if obstacle.standing:
             raise Refused("value", _("That goes against one of your standing needs."))
         raise Refused("value", _("That wish goes against one of your musts. Remove the must first."))
+
+
+def feature_for(typed: Any, table: Table, schema: Schema) -> tuple[str, str]:
+    """The feature and the word that a traveller's own words stand for, among the places at hand."""
+    text = spelling.line(typed, LONGEST_WORD) if isinstance(typed, str) else ""
+    word = spelling.word(text)
+    for name, column in table.columns.items() if word else ():
+        if isinstance(column, Words):
+            labels = schema.features[name].word_labels
+            for stored in (word, *(key for key, label in labels.items() if spelling.word(_(label)) == word)):
+                if column.has.holding(stored).any():
+                    return name, stored
+    for name, column in table.columns.items() if word else ():
+        if isinstance(column, Texts) and column.judge(Op.WITH, text).met.any():
+            return name, text
+    raise Refused("value", _("No open place around here is known for “%s”.") % text)
 
 
 def _number(value: Any) -> float:

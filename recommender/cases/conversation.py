@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from recommender.cases import moves
-from recommender.cases.asking import check_against, preference_from
+from recommender.cases.asking import check_against, feature_for, preference_from
 from recommender.cases.history import Conversation, Played, reload
 from recommender.cases.models import Case, Status, Turn
 from recommender.cases.moves import Move, State
@@ -18,6 +18,7 @@ from recommender.cases.refusals import Conflict, Refused
 from recommender.cases.screens import Listed, Screen, candidates, ranked
 from recommender.catalogue.listings import Sighting, moment_of
 from recommender.catalogue.schema import load_schema
+from recommender.engine.features import WORD_OPS
 from recommender.plans.bag import add_to_bag
 from recommender.plans.models import BagItem, Note
 from recommender.prepared import insert
@@ -74,8 +75,12 @@ def criticise(
         if place not in state.shown:
             raise Refused("place", _("That place is not on this screen."))
         card = _candidate(conversation, state, place).card
-        specs = load_schema(conversation.version.schema).specs[conversation.case.kind_id]
-        said = preference_from(specs, feature=feature, op=op, value=value, must=must, card=card)
+        schema, name, word = load_schema(conversation.version.schema), feature, value
+        if not name and op in WORD_OPS:
+            table = candidates(conversation.case, state, conversation.version).nearby.table
+            name, word = feature_for(value, table, schema)
+        specs = schema.specs[conversation.case.kind_id]
+        said = preference_from(specs, feature=name, op=op, value=word, must=must, card=card)
         check_against(state.query, said)
         return moves.critique(card, said, picked=picked)
 

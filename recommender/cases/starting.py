@@ -13,12 +13,13 @@ from django.utils.translation import gettext as _
 from recommender.cases import memory, moves, screens
 from recommender.cases.asking import check_against, preference_from
 from recommender.cases.conversation import look
-from recommender.cases.history import Conversation, Played, case_just_before, reload
-from recommender.cases.models import Case, Turn
+from recommender.cases.history import Conversation, Played, case_just_before, load, reload
+from recommender.cases.models import Case, Status, Turn
 from recommender.cases.precedents import area_of
 from recommender.cases.purposes import Purpose
 from recommender.cases.refusals import Refused
 from recommender.cases.screens import Listed, Screen
+from recommender.catalogue.builtin import SITUATIONAL
 from recommender.catalogue.listings import Listing, Spot, listings_by_id, minute_of
 from recommender.catalogue.models import Kind
 from recommender.catalogue.schema import Schema, current_version, load_schema
@@ -81,11 +82,13 @@ def start(
     preferences: Iterable[Mapping[str, Any]] = (),
     label: str = "",
     bag_of: Trip | None = None,
+    again: int | None = None,
     once: bool = False,
 ) -> Screen:
     """The first screen, for a kind, a purpose, or the kind of the place that it is to be `like`.
 
     With `bag_of`, the choice goes to that trip's bag.
+    With `again`, the traveller's case of this kind that is still open, its musts and wishes carry over.
     With `once`, the same request twice in a few seconds gives one conversation.
     """
     version = current_version()
@@ -99,6 +102,8 @@ def start(
         kind = next((slug for slug in _sample(like, spot, schema).kinds if slug in schema.kinds), "")
     radius_m = radius_m or kind_named(kind, schema).radius_m
     specs = schema.specs[kind_named(kind, schema).slug]
+    if again and not purpose and like is None:
+        stated = _carried(again, traveller, kind)
     for asked in [*([{"op": Op.LIKE, "value": like}] if like is not None else []), *preferences]:
         op, value = asked["op"], asked.get("value")
         card = _sample(value, spot, schema).card if op == Op.LIKE else None
@@ -135,6 +140,16 @@ def start(
     screens.remember(case, entry)
     conversation = Conversation(case, version, [turn], [state.showing(k, turn.shown)])
     return Screen(conversation, 1, Listed(entry.nearby, ranking, version))
+
+
+def _carried(case_id: int, traveller: Traveller, kind: str) -> list[Preference]:
+    try:
+        before = load(case_id, traveller.token_hash)
+    except Case.DoesNotExist:
+        return []
+    same = before.case.kind_id == kind and before.status == Status.OPEN
+    # A limit on distance or closing time was measured from the old place and time.
+    return [p for p in before.states[-1].query.preferences if same and p.feature not in SITUATIONAL]
 
 
 def _sample(place: Any, spot: Spot, schema: Schema) -> Listing:

@@ -30,6 +30,8 @@ SOURCES = {
     Origin.INTEREST: gettext_noop("Your trip"),
 }
 
+AN_HOUR = 60
+
 
 def count_of_places(count: int) -> str:
     return ngettext("%s place", "%s places", count) % count
@@ -145,11 +147,15 @@ class Wording(PlaceWording):
         match reason.why, about.feature:
             case Why.UNCONFIRMED, _:
                 return _("Not confirmed: %s") % what
-            case Why.ONLY_WITH, _:
+            case Why.ONLY_WITH, "category" | "cuisine" | "diet":
                 return _("The only match for %s") % what
+            case Why.ONLY_WITH, _:
+                return _("Only one known with %s") % what
+            case Why.CLOSEST_WITH, "diet":
+                return _("Closest with %s options") % what
             case Why.CLOSEST_WITH, "category":
                 return _("The closest %s") % what
-            case Why.CLOSEST_WITH, "cuisine" | "diet":
+            case Why.CLOSEST_WITH, "cuisine":
                 return _("The closest %s place") % what
             case Why.CLOSEST_WITH, _:
                 return _("The closest with %s") % what
@@ -178,9 +184,9 @@ class Wording(PlaceWording):
         return _("%(change)s and drop %(musts)s") % {"change": change, "musts": musts} if musts else change
 
     def opens(self, way_out: Relaxation) -> str:
+        minutes = geography.walking_minutes(way_out.nearest_m)
+        far = _("%s min") % minutes if minutes <= AN_HOUR else self.habits.distance(way_out.nearest_m)
         text = ngettext(
-            "Opens %(count)s place, %(minutes)s min away",
-            "Opens %(count)s places, nearest %(minutes)s min",
-            way_out.count,
+            "Opens %(count)s place, %(far)s away", "Opens %(count)s places, nearest %(far)s", way_out.count
         )
-        return text % {"count": way_out.count, "minutes": geography.walking_minutes(way_out.nearest_m)}
+        return text % {"count": way_out.count, "far": far}

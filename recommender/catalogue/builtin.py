@@ -50,6 +50,7 @@ FEATURES: list[dict[str, Any]] = [
         "with_label": "{}",
         "without_label": _("Not {}"),
         "word_labels": CUISINES,
+        "plain_words": ["coffee_shop"],
     },
     {
         "name": CATEGORY,
@@ -58,6 +59,7 @@ FEATURES: list[dict[str, Any]] = [
         "with_label": "{}",
         "without_label": _("Not {}"),
         "word_labels": CATEGORIES,
+        "plain_words": ["attraction"],
     },
     {
         "name": "diet",
@@ -81,6 +83,7 @@ FEATURES: list[dict[str, Any]] = [
         "label": _("Amenities"),
         "type": "set",
         "with_label": _("With {}"),
+        "plain_words": ["no_smoking", "toilets"],
         "partial": True,
         "word_labels": {
             "terrace": _("terrace"),

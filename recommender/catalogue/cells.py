@@ -41,6 +41,7 @@ class Block:
     lats: NDArray[np.float64]
     lons: NDArray[np.float64]
     prominence: NDArray[np.float64]
+    brands: NDArray[np.int64]
     # Packed Listings; only those of cards are ever unpacked.
     records: NDArray[np.object_]
     columns: dict[str, Column]
@@ -69,7 +70,7 @@ class Block:
         )
 
 
-_ARRAYS = ("ids", "lats", "lons", "prominence", "records")
+_ARRAYS = ("ids", "lats", "lons", "prominence", "brands", "records")
 _blocks: LRUCache[tuple[int, str, Stock | tuple[Stock, ...]], Block] = LRUCache(
     CACHED_PLACES, getsizeof=lambda block: min(len(block.ids) + BLOCK_OVERHEAD, CACHED_PLACES)
 )
@@ -138,6 +139,7 @@ def _build(places: Sequence[Listing], kind: str, schema: Schema) -> Block:
         lats=np.array([place.lat for place in places]),
         lons=np.array([place.lon for place in places]),
         prominence=np.array([place.prominence for place in places]),
+        brands=np.array([hash(place.name.casefold()) for place in places], dtype=np.int64),
         records=np.array(list(map(pack, places)), dtype=np.object_),
         columns=columns,
         timetables=[(len(places), Timetable([p.hours for p in places], [p.zone for p in places], lat, lon))],

@@ -94,6 +94,7 @@ class Feature(models.Model):
         blank=True,
         help_text=_('How words are shown, where not as they are stored: {"wifi": "Wi-Fi"}.'),
     )
+    plain_words = models.JSONField(_("words that go without saying"), default=list, blank=True)
     button_words = models.JSONField(
         _("words with buttons"),
         default=list,

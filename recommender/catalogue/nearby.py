@@ -92,7 +92,7 @@ def find_nearby(search: Search, version: Version, *, closed_too: bool = False) -
     confirmed = states == hours.OPEN
     appeal = area.prominence[rows] * (1 + walks / EASY_WALK) ** -FALL_OFF
     appeal *= np.where(confirmed, np.where(closes - arrivals[rows] < SOON, CLOSING_SOON, 1), doubt[rows])
-    table = Table(area.ids[rows], columns, appeal, confirmed)
+    table = Table(area.ids[rows], columns, appeal, confirmed, brands=area.brands[rows])
     return Nearby(search, table, area.records[rows], distances, states, closes)
 
 

@@ -72,4 +72,5 @@ def _spec(feature: Feature) -> engine.Feature:
         situational=feature.name in (DISTANCE, CLOSES_IN),
         buttons=tuple(op for op in ops if getattr(feature, f"{op}_label")),
         button_words=frozenset(feature.button_words),
+        plain_words=frozenset(feature.plain_words),
     )

@@ -56,7 +56,8 @@ def where(request: HttpRequest, situation: Situation) -> HttpResponse:
         certain = len(choices) == 1 and "partly" not in choices[0]
         pick = values[0] if certain else request.GET.get("pick")
         if pick in values and (picked := SituationForm(QueryDict(pick))).is_valid():
-            return see_other(f"{reverse('start')}?{replace(picked.situation(), time=situation.time).query}")
+            there = replace(picked.situation(), time=situation.time, again=situation.again)
+            return see_other(f"{reverse('start')}?{there.query}")
     elif not error and not choices:
         if text:
             error = _("No place by that name is in this guide. Try a street, a station or a district.")

@@ -1,6 +1,6 @@
 """What a feature is, and what can be asked of it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
@@ -55,6 +55,12 @@ class Feature:
     # The critiques to offer unasked, and the only words to offer them for (empty: any).
     buttons: tuple[Op, ...] = ()
     button_words: frozenset[str] = frozenset()
+    # Words that go without saying, as "toilets" does of a hotel.
+    plain_words: frozenset[str] = frozenset()
+
+    def worth_saying(self, words: Iterable[str]) -> set[str]:
+        """Those that may get a button, or be a reason."""
+        return set(self.button_words.intersection(words) if self.button_words else words) - self.plain_words
 
     @property
     def numeric(self) -> bool:

@@ -99,7 +99,7 @@ def _open_words(ranking: Ranking, column: Words) -> set[str]:
     spoken = {
         p.value for p in (*ranking.query.needs, *ranking.query.preferences) if p.feature == feature.name
     }
-    return (column.has.vocabulary.keys() & (feature.button_words or column.has.vocabulary.keys())) - spoken
+    return feature.worth_saying(column.has.vocabulary) - spoken
 
 
 def _best_words(ranking: Ranking, column: Words) -> list[Offer]:

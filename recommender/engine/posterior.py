@@ -8,6 +8,7 @@ from recommender.engine.belief import Belief
 from recommender.engine.casebase import Tallies, lift, trust
 from recommender.engine.features import Mask, Rows
 from recommender.engine.hints import favoured
+from recommender.engine.preferences import Preference
 from recommender.engine.query import Query
 from recommender.engine.table import Table
 
@@ -41,6 +42,10 @@ class PosteriorRanker:
     def choose(self, query: Query, chances: NDArray[np.float64], eligible: Mask, k: int) -> Rows:
         belief, doubts = self._belief(query), self.table.doubts(query.musts)
         tiers = self._obedience(query) * (len(query.musts) + 1) - doubts
+        if lasting := self._lasting(query):
+            tiers = tiers * (len(lasting) + 1) + np.sum(
+                [self.table.judge(wish).met for wish in lasting], axis=0
+            )
         chosen = np.empty(0, dtype=np.intp)
         left = eligible.copy()
         while len(chosen) < k and left.any():
@@ -86,6 +91,19 @@ class PosteriorRanker:
             tiers += preference.admits(verdict)
         return tiers
 
+    def _lasting(self, query: Query) -> list[Preference]:
+        """Earlier wishes that go on putting places first.
+
+        A remark on a card's cuisine or price may be a slip, and is only evidence. What was stated is not,
+        nor is a wish for a diet, an amenity or a shorter walk, which unknowns would otherwise drown.
+        """
+        firm = {f.name for f in self.table.features if f.volunteered or f.situational}
+        return [
+            wish
+            for wish in query.preferences
+            if not wish.must and wish not in query.newest and (wish.feature in firm or wish in query.stated)
+        ]
+
     def _varied(self, belief: Belief, chances: NDArray[np.float64], rows: Rows, k: int) -> Rows:
         """Greedily add the card that maximises HIT * P(card) - sum over t of P(t) * min D(screen, t)."""
         chances = chances[rows]
@@ -93,6 +111,10 @@ class PosteriorRanker:
         size = min(max(POOL, k), len(rows))
         pool = np.argpartition(-chances, size - 1)[:size]
         pool = pool[np.lexsort((self.table.ids[rows[pool]], -chances[pool]))]
+        if self.table.brands is not None:
+            # One card for a chain, its likeliest branch, as long as that fills the screen.
+            firsts = np.unique(self.table.brands[rows[pool]], return_index=True)[1]
+            pool = pool[np.sort(firsts)] if len(firsts) >= k else pool
         pool = pool[chances[pool] >= POOL_FLOOR * chances[pool[k - 1]]]
         if not self.table.traits:
             return rows[pool[:k]]

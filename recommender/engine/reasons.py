@@ -94,8 +94,7 @@ def _merits(ranking: Ranking, row: int) -> Iterator[Reason]:
         (column, Preference(name, Op.WITH, word))
         for name, column in table.columns.items()
         if isinstance(column, Words) and Op.WITH in column.feature.buttons
-        for word in column.has.at(row)
-        if word in (column.feature.button_words or (word,))
+        for word in sorted(column.feature.worth_saying(column.has.at(row)))
     ]
     for column, word in held:
         peers = column.has.holding(word.value) & matching

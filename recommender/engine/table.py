@@ -21,7 +21,7 @@ class Table:
     """n places. `appeal` is each one's chance of being wanted before anything is said, up to a factor.
 
     `confirmed` marks those known to be open; the rest may be. `chosen` is how many travellers have chosen
-    each, or None while nobody has chosen any.
+    each, or None while nobody has chosen any. Branches of a chain have equal `brands`.
     """
 
     ids: NDArray[np.int64]
@@ -29,6 +29,7 @@ class Table:
     appeal: NDArray[np.float64]
     confirmed: Mask
     chosen: NDArray | None = None
+    brands: NDArray[np.int64] | None = None
 
     @classmethod
     def of(cls, features: Iterable[Feature], cards: Sequence[Card]) -> Self:

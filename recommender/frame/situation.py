@@ -25,6 +25,8 @@ class Situation:
     time: datetime | None = None
     label: str = ""
     accuracy_m: float | None = None
+    # The case that the traveller left to change the place or the time, and whose wishes go with them.
+    again: int | None = None
 
     @property
     def sample(self) -> bool:
@@ -45,6 +47,7 @@ class Situation:
     @property
     def fields(self) -> dict[str, str]:
         fields = {"label": self.label, "at": self.time.isoformat(timespec="minutes") if self.time else ""}
+        fields["again"] = str(self.again or "")
         if self.spot:
             fields |= {"lat": str(self.spot.lat), "lon": str(self.spot.lon), "sample": "1" * self.spot.sample}
         return {name: value for name, value in fields.items() if value}
@@ -60,6 +63,7 @@ class SituationForm(forms.Form):
     accuracy = forms.FloatField(label=_("Accuracy"), min_value=0, max_value=1e8, required=False)
     at = forms.CharField(label=_("Day and time"), required=False)
     label = forms.CharField(label=_("Place"), max_length=200, required=False)
+    again = forms.IntegerField(min_value=1, max_value=2**62, required=False)
     sample = forms.BooleanField(required=False)
 
     def clean_at(self) -> datetime | None:
@@ -74,7 +78,7 @@ class SituationForm(forms.Form):
         spot = Spot(sample_town.LAT, sample_town.LON, sample=True) if given["sample"] else None
         if given["lat"] is not None:
             spot = Spot(given["lat"], given["lon"], given["sample"])
-        return Situation(spot, given["at"], given["label"], given["accuracy"])
+        return Situation(spot, given["at"], given["label"], given["accuracy"], given["again"])
 
 
 def situated(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:

@@ -74,6 +74,7 @@ def test_sample_town_and_real_places_never_mix(api):
         ({"at": "0001-01-01T00:00+14:00"}, "at"),
         ({"radius_m": 50_001}, "radius_m"),
         ({"k": 0}, "k"),
+        ({"radius": 500}, "radius"),
         ({"like": 404}, "like"),
         ({"preferences": [must("colour", "with", "red")]}, "feature"),
         ({"preferences": [must("price", "with", "2")]}, "op"),

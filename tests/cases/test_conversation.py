@@ -90,7 +90,7 @@ def test_reasons_say_what_was_asked_for_or_what_sets_a_card_apart(api):
     assert [
         place["reason"] for place in api.start(preferences=[must("diet", "with", "halal")])["places"]
     ] == [
-        "The closest halal place",
+        "Closest with halal options",
         "Halal, as you asked",
     ]
 
@@ -321,3 +321,47 @@ def test_place_with_no_hours_sinks_while_others_of_its_category_are_shut(api):
 
     assert api.start(kind="see", k=1, at="2027-05-13T12:00")["places"][0]["name"] == "Museum"
     assert api.start(kind="see", k=1, at="2027-05-13T03:30")["places"][0]["name"] == "Statue"
+
+
+def test_wish_for_a_diet_still_puts_places_first_after_the_next_wish(api):
+    for number in range(8):
+        add_place(f"Unknown {number}", 50 + number, cuisine=["burger" if number else "pizza"])
+    for number in range(3):
+        add_place(f"Vegan {number}", 600 + number, cuisine=["thai"], diet=["vegan"])
+    api.start(k=3)
+    api.criticise("diet", "with", value="vegan")
+
+    api.criticise("cuisine", "without", value="pizza")
+
+    assert sorted(api.names) == ["Vegan 0", "Vegan 1", "Vegan 2"]
+
+
+def test_one_chain_does_not_fill_the_screen(api):
+    for metres, name in enumerate(["Bean Stop", "BEAN STOP", "Bean Stop", "Kuu", "Forno"], 1):
+        add_place(name, 100 * metres)
+
+    api.start(k=3)
+
+    assert api.names == ["Bean Stop", "Kuu", "Forno"]
+
+
+@pytest.mark.parametrize(("words", "found"), [("Sushi", "Kuu"), ("wi-fi", "Desk"), ("Sea view", "Quay")])
+def test_own_words_find_their_feature(api, words, found):
+    add_place("Kuu", cuisine=["sushi"])
+    add_place("Desk", amenities=["wifi"])
+    add_place("Quay", description="Has a sea view")
+    card = api.start()["places"][0]["id"]
+
+    assert api.try_move("critiques", place=card, op="with", value="moon rock").status_code == 400
+    api.move("critiques", place=card, op="with", value=words, must=True)
+
+    assert api.names == [found]
+
+
+def test_word_that_goes_without_saying_is_neither_suggested_nor_a_reason(api):
+    add_place("A", 100)
+    add_place("B", 200, amenities=["toilets"], cuisine=["coffee_shop"])
+
+    screen = api.start()
+
+    assert (screen["suggestions"], screen["places"][1]["reason"]) == ([], "200 m away")

@@ -267,3 +267,15 @@ def test_post_without_the_csrf_token_is_explained():
     refused = Client(enforce_csrf_checks=True).post("/cases/", AT_HERE)
 
     assert (refused.status_code, "needs cookies" in refused.text) == (403, True)
+
+
+def test_musts_go_with_a_traveller_who_changes_the_time(client):
+    add_street()
+    vegan = tap(client, sheet(client, begin(client)), "Vegan", strength="must")
+    query = html.unescape(re.search(r'class="link" href="/\?([^"]+)"', vegan.text)[1])
+
+    start = client.get(f"/where/?{query}&use=1&at=2027-05-13T17:00", follow=True)
+    fields = dict(re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', start.text))
+
+    assert sorted(names(begin(client, **fields))) == ["Place 11", "Place 7"]
+    assert len(names(begin(Client(), **fields))) == 4

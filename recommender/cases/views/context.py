@@ -32,7 +32,7 @@ def _fixed_urls() -> dict[str, str]:
 def situation_of(screen: Screen, wording: Wording) -> Situation:
     at = screen.state.at
     time = moment_of(at, wording.zone).replace(tzinfo=None) if at else None
-    return Situation(screen.case.spot, time, screen.case.label)
+    return Situation(screen.case.spot, time, screen.case.label, again=screen.case.pk)
 
 
 def day_and_time(screen: Screen, wording: Wording) -> str:
@@ -133,7 +133,7 @@ def _nothing(listed: Listed, wording: Wording) -> dict[str, Any]:
     if listed.ranking.count:
         title = _("You have seen them all")
     elif not len(listed.nearby.table):
-        title = _("Nothing is open within %s") % wording.habits.distance(listed.nearby.search.radius_m)
+        title = _("Nothing open is listed within %s") % wording.habits.distance(listed.nearby.search.radius_m)
     else:
         title = ngettext("Nothing open meets your must", "Nothing open meets all your musts", len(musts))
         if len(musts) > 1 and ways and ways[0].way is Way.DROP and len(ways[0].musts) == 1:

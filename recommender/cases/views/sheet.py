@@ -14,7 +14,6 @@ from recommender.cases.views import context
 from recommender.cases.views.screen import own_conversation, show
 from recommender.cases.wording import Wording
 from recommender.catalogue.habits import habits_of
-from recommender.engine.columns import Texts
 from recommender.engine.features import Op
 from recommender.engine.offers import critiques_of
 from recommender.frame import places
@@ -43,24 +42,14 @@ def _sheet_context(listed: Listed, position: int, wording: Wording) -> dict[str,
     (seen, reason), ranking = listed.cards[position], listed.ranking
     offers = critiques_of(ranking, int(ranking.cards[position]), seen.card)
     buttons = [context.button(offer, listed, wording, picked=True) for offer in offers]
-    texts = [
-        {
-            "name": name,
-            "label": _(wording.schema.features[name].label),
-            "moves": [
-                (label, context.move("critique", place=seen.place.id, feature=name, op=op))
-                for op, label in ((Op.WITH, _("With")), (Op.WITHOUT, _("Without")))
-                if op in column.feature.buttons
-            ],
-        }
-        for name, column in ranking.table.columns.items()
-        if isinstance(column, Texts) and column.feature.buttons and not column.blank.all()
-    ]
     return {
         "place": places.details(seen, wording) | {"why": wording.reason(reason, seen, ranking.count)},
         "buttons": buttons[:FIRST_BUTTONS],
         "other_buttons": buttons[FIRST_BUTTONS:],
-        "texts": texts,
+        "in_words": [
+            (label, context.move("critique", place=seen.place.id, op=op, picked=False))
+            for op, label in ((Op.WITH, _("With")), (Op.WITHOUT, _("Without")))
+        ],
         "go": context.move("select", place=seen.place.id),
     }
 

@@ -105,7 +105,7 @@ def open_case(
     def respond(traveller: Traveller) -> HttpResponse:
         try:
             setting = starting.setting_of(traveller, situation.spot, situation.time, trip, situation.label)
-            screen = starting.start(traveller, k=k, once=True, **setting, **wanted)
+            screen = starting.start(traveller, k=k, once=True, again=situation.again, **setting, **wanted)
         except Refused as refusal:
             return bad_input(request, refusal.message)
         return show_next(request, screen)
