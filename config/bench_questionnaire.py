@@ -17,8 +17,9 @@ from django.test import Client as Browser
 from ontology.reading import classify
 from questionnaire.admin.access import researchers
 from questionnaire.generated import generate
+from questionnaire.harvest.leaving import withdraw
 from questionnaire.harvest.run import harvest
-from questionnaire.models import Answer
+from questionnaire.models import Answer, Response
 from recommender.evaluation.figures import Figure
 from recommender.evaluation.installation import Installation, RunFailed, temporary_installation
 from recommender.evaluation.serving import Client, served
@@ -54,7 +55,16 @@ def time_harvest() -> dict[str, float]:
         outcome = harvest()
     seconds = time.process_time() - started
     purposes = Answer.objects.values("purpose").distinct().count()
-    return {"seconds": seconds, "queries": queries, "lock": max(held), "distinct": purposes, **vars(outcome)}
+    started = time.perf_counter()
+    withdraw(Response.objects.counted().earliest("pk"))
+    return {
+        "withdrawal": time.perf_counter() - started,
+        "seconds": seconds,
+        "queries": queries,
+        "lock": max(held),
+        "distinct": purposes,
+        **vars(outcome),
+    }
 
 
 def _call(installation: Installation, call: str) -> Any:
@@ -103,9 +113,11 @@ def measure(quick: bool) -> Iterator[Figure]:
         yield from compared("Distinct purposes", [run["distinct"] for run in runs], "", None)
         yield from compared("Words added", [run["added"] for run in runs], "", None)
         yield from compared("Harvest, processor time", [run["seconds"] for run in runs], "s", 10)
+        yield from compared("Harvest, queries", [run["queries"] for run in runs], "", None)
         per_thousand = [1000 * run["queries"] / run["purposes"] for run in runs]
         yield from compared("Harvest, queries per 1,000 answers", per_thousand, "", 1)
         yield from compared("Harvest, longest write lock", [run["lock"] for run in runs], "s", None)
+        yield from compared("A withdrawal", [run["withdrawal"] for run in runs], "s", None)
 
         clients = [stack.enter_context(served(site)) for site in sites]
         for client, one in zip(clients, made, strict=True):

@@ -67,7 +67,7 @@ class _Topic:
             return f"{self.rng.choice(ADJECTIVES)} {word}"
         if luck < 0.19:
             return _mistyped(self.rng, word)
-        return word.capitalize() if luck < 0.3 else f"{word}s" if luck < 0.4 else word
+        return word.capitalize() if luck < 0.3 else f"{word.removesuffix('s')}s" if luck < 0.4 else word
 
     def answers(self, response: Response, survey: Survey) -> Iterator[Answer]:
         for position in range(survey.max_purposes):

@@ -18,6 +18,9 @@ from questionnaire.exchange.importing import import_responses
 from questionnaire.models import Survey
 from spreadsheets import CONTENT_TYPES, TableError, write_table
 
+# More would take more memory than a web worker may keep.
+MAX_ROWS = 40_000
+
 
 def download(request: HttpRequest, pk: int, suffix: str) -> Any:
     survey = get_object_or_404(Survey, pk=pk)
@@ -43,7 +46,10 @@ def upload(request: HttpRequest) -> HttpResponse:
         file, survey = form.cleaned_data["file"], form.cleaned_data["survey"]
         try:
             report = import_responses(
-                file.file, survey=survey.slug if survey else "", dry_run="check" in request.POST
+                file.file,
+                survey=survey.slug if survey else "",
+                dry_run="check" in request.POST,
+                max_rows=MAX_ROWS,
             )
         except TableError as error:
             form.add_error(

@@ -23,6 +23,8 @@ TOO_LARGE = _("The file is larger than 10 MB. Use the command import_responses."
 def _widget_for(field: Any, **options: Any) -> Any:
     if field.name.endswith("_url"):
         options["assume_scheme"] = "https"
+    if field.choices:
+        options["choices"] = [("", _("Any")), *field.choices]
     made = field.formfield(**options)
     if isinstance(made, forms.DateTimeField):
         made.widget = forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M")
@@ -44,7 +46,7 @@ class SurveyForm(forms.ModelForm):
         formfield_callback = _widget_for
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, label_suffix="", **kwargs)
+        super().__init__(*args, **kwargs)
         self.live = Segment.objects.filter(root__retired=False).select_related("root")
         self.fields["segments"].queryset = self.live  # type: ignore[attr-defined]
 

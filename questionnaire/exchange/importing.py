@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from ontology.labels import fold
-from questionnaire.exchange.reading import Report, Respondent, read_responses
+from questionnaire.exchange.reading import MAX_ROWS, Report, Respondent, read_responses
 from questionnaire.models import Answer, Response, Survey
 
 # About 1,500 purposes in a transaction, so that others get their turn to write.
@@ -77,10 +77,12 @@ def _store(survey: Survey, known: dict[str, Response], some: dict[str, Responden
             )
 
 
-def import_responses(file: BinaryIO, *, survey: str = "", dry_run: bool = False) -> Report:
+def import_responses(
+    file: BinaryIO, *, survey: str = "", dry_run: bool = False, max_rows: int = MAX_ROWS
+) -> Report:
     """Raises TableError, before anything is written, if the file as a whole cannot be used."""
     report = Report(dry_run=dry_run)
-    for slug, respondents in read_responses(file, survey, report).items():
+    for slug, respondents in read_responses(file, survey, report, max_rows).items():
         report.respondents += len(respondents)
         if not (target := Survey.objects.filter(slug=slug).first()):
             # Closed, or anybody who guessed its link could answer.

@@ -14,7 +14,7 @@ from questionnaire.models import MAX_RESPONDENT, AgeBand, Sex
 from questionnaire.wordlists import MAX_PURPOSE, MAX_WORD, split_words
 from spreadsheets import TableError, read_table
 
-MAX_BYTES = 100 * 1024**2
+MAX_BYTES, MAX_ROWS = 100 * 1024**2, 1_000_000
 MAX_WORDS, MAX_PURPOSES, MAX_SURVEYS = 100, 1000, 100
 PROBLEMS_SHOWN = 50
 DEFAULT_SURVEY = "imported"
@@ -143,7 +143,9 @@ def _add(respondent: Respondent, segment: int, purpose: Purpose, report: Report)
         respondent.purposes[key] = purpose
 
 
-def read_responses(file: BinaryIO, survey: str, report: Report) -> dict[str, dict[str, Respondent]]:
+def read_responses(
+    file: BinaryIO, survey: str, report: Report, max_rows: int = MAX_ROWS
+) -> dict[str, dict[str, Respondent]]:
     """By the survey's slug, then by the respondent's id. `survey` overrides the file's own column."""
     table = read_table(file, HEADINGS, expected=", ".join(NEEDED), max_bytes=MAX_BYTES)
     if missing := [name for name in NEEDED if name not in table.columns]:
@@ -153,7 +155,9 @@ def read_responses(file: BinaryIO, survey: str, report: Report) -> dict[str, dic
         report.notes.append(_("These columns were not read: %s.") % ", ".join(unread))
     segments = _segment_names()
     found: dict[str, dict[str, Respondent]] = {}
-    for line, cells in table.rows:
+    for count, (line, cells) in enumerate(table.rows):
+        if count == max_rows:
+            raise TableError(_("The file has more than %d rows. Split it.") % max_rows)
         try:
             name = _text(cells, "respondent", MAX_RESPONDENT)
             if not (segment := segments.get(fold(label := _text(cells, "segment", MAX_PURPOSE)))):

@@ -5,7 +5,7 @@ from typing import Any
 from ontology import revisions
 from questionnaire.harvest.gathering import noun_form, purpose_form
 from questionnaire.harvest.models import Candidate, Unmatched
-from questionnaire.harvest.planting import settle
+from questionnaire.harvest.planting import prune, recount
 from questionnaire.models import Answer, Response
 
 
@@ -27,8 +27,8 @@ def _discount(responses: list[int]) -> None:
     # Found by their words, not by matching again: the ontology may have changed since the harvest.
     forms = map(noun_form, {word for answer in answers for word in answer.words})
     keys = {form.key for form in forms if form}
-    for segment in {candidate.segment_id for candidate in _subtract(Candidate, keys, owners)}:
-        settle(segment, keys)
+    recount({one.word: one.support for one in _subtract(Candidate, keys, owners) if one.word})
+    prune(Candidate.objects.filter(key__in=keys))
     _subtract(Unmatched, {purpose_form(answer.purpose).key for answer in answers}, owners)
     Unmatched.objects.filter(support=0).delete()
 

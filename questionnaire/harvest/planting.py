@@ -1,10 +1,10 @@
 """Keeping a segment's words in step with its candidates."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Mapping
 
 from django.db import connection
-from django.db.models import Case, Exists, OuterRef, When
+from django.db.models import Case, Exists, OuterRef, QuerySet, When
 
 from ontology import revisions
 from ontology.models import Word
@@ -23,24 +23,35 @@ def words_by_key(segment: int) -> dict[str, list[Word]]:
     return found
 
 
-def _uproot(ids: list[int]) -> tuple[int, set[int]]:
-    """Remove those that no expert has decided on. Gives how many, and from which segments."""
-    weak = Word.objects.filter(pk__in=ids, origin=Origin.QUESTIONNAIRE, status=WordStatus.COUNTED)
-    segments = set(weak.values_list("segment", flat=True))
+def prune(candidates: QuerySet[Candidate]) -> int:
+    """Remove the words that have lost their support, unless an expert has decided on them. Gives how many."""
+    lost = candidates.filter(support__lt=ENOUGH, planted__isnull=False).values("planted")
+    weak = Word.objects.filter(pk__in=lost, origin=Origin.QUESTIONNAIRE, status=WordStatus.COUNTED)
+    revisions.publish(segments=weak.values_list("segment", flat=True))
     # `delete` would log a revision for every row.
-    return weak._raw_delete(connection.alias) or 0, segments
+    removed = weak._raw_delete(connection.alias)
+    Word.objects.filter(pk__in=candidates.filter(support=0).values("word")).update(support=0)
+    # One whose word an expert has kept stays, so that the word goes if that decision is reverted.
+    candidates.filter(~Exists(Word.objects.filter(pk=OuterRef("planted"))), support=0).delete()
+    return removed or 0
 
 
-def settle(segment: int, keys: Collection[str] | None = None) -> Counter[str]:
+def recount(supports: Mapping[int, int]) -> None:
+    """Note words' support, by id. It changes no reading of any text, so it makes no revision."""
+    words = list(Word.objects.filter(pk__in=supports))
+    for word in words:
+        word.support = supports[word.pk]
+    # An upsert, because `bulk_update` takes many times as long.
+    Word.objects.bulk_create(words, update_conflicts=True, unique_fields=["pk"], update_fields=["support"])
+
+
+def settle(segment: int) -> Counter[str]:
     """Add the candidates with enough support, remove those that lost it, and note every word's support."""
     candidates = Candidate.objects.filter(segment=segment)
-    if keys is not None:
-        candidates = candidates.filter(key__in=keys)
     with revisions.editing():
-        lost = candidates.filter(support__lt=ENOUGH, planted__isnull=False)
-        removed, touched = _uproot(list(lost.values_list("planted", flat=True)))
+        removed = prune(candidates)
         known = words_by_key(segment)
-        new, recounted = {}, []
+        new, supports = {}, {}
         rows = list(candidates.values_list("key", "text", "language", "support", "word", "planted"))
         for key, text, language, support, *_ids in rows:
             if key not in known and support >= ENOUGH:
@@ -51,15 +62,10 @@ def settle(segment: int, keys: Collection[str] | None = None) -> Counter[str]:
                     support=support,
                     origin=Origin.QUESTIONNAIRE.value,
                 )
-            for word in known.get(key, ()):
-                if word.support != support:
-                    word.support = support
-                    recounted.append(word)
+            elif key in known and known[key][0].support != support:
+                supports[known[key][0].pk] = support
         Word.objects.bulk_create(new.values())
-        # Upserts, because `bulk_update` takes many times as long.
-        Word.objects.bulk_create(
-            recounted, update_conflicts=True, unique_fields=["pk"], update_fields=["support"]
-        )
+        recount(supports)
         ids = {key: words[0].pk for key, words in known.items()} | {key: word.pk for key, word in new.items()}
         Candidate.objects.bulk_create(
             [
@@ -76,8 +82,5 @@ def settle(segment: int, keys: Collection[str] | None = None) -> Counter[str]:
             unique_fields=["key", "segment"],
             update_fields=["word", "planted"],
         )
-        # One whose word an expert has kept stays, so that the word goes if that decision is reverted.
-        candidates.filter(~Exists(Word.objects.filter(pk=OuterRef("planted"))), support=0).delete()
-        # Support changes no reading of any text, so it alone makes no revision.
-        revisions.publish(segments=touched | ({segment} if new else set()))
+        revisions.publish(segments=[segment] if new else [])
     return Counter(added=len(new), removed=removed)

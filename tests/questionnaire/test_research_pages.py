@@ -258,3 +258,24 @@ def test_a_word_is_traced_to_its_answers(expert):
     harvest()
     page = expert.get(f"{ROOT}words/{Candidate.objects.get().pk}/")
     assert [answer.purpose for answer in page.context["answers"]] == [CAR, "rent a car"]
+
+
+def test_quotas_are_changed_and_removed(researcher):
+    men, women = (survey().quotas.create(sex=sex, limit=5) for sex in ("male", "female"))
+    rows = {
+        "quotas-INITIAL_FORMS": 2,
+        "quotas-0-id": men.pk,
+        "quotas-1-id": women.pk,
+        "quotas-1-DELETE": "on",
+    }
+
+    page = researcher.post(f"{ROOT}{survey().pk}/edit/", SETTINGS | rows, follow=True)
+
+    assert bars(page, "quotas") == [("Any age, Male", 0, 500)]
+
+
+def test_an_upload_with_too_many_rows_is_refused_whole(researcher, monkeypatch):
+    monkeypatch.setattr("questionnaire.admin.files.MAX_ROWS", 1)
+    file = SimpleUploadedFile("a.csv", b"respondent,segment,purpose,words\nr1,music,sing,a\nr2,music,sing,a")
+    page = researcher.post(f"{ROOT}files/", {"file": file})
+    assert ("more than 1 rows" in page.text, Response.objects.count()) == (True, 0)

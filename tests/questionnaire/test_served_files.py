@@ -1,4 +1,4 @@
-"""Large files through `ontour serve`."""
+"""Uploads and exports through `ontour serve`."""
 
 import socket
 from urllib.parse import urlencode
@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
+from recommender.evaluation.benchmarks import BENCHMARKS
 from tests.installation import Installation
 from tests.ontology.admin.test_served_uploads import Visitor
 
@@ -31,3 +32,10 @@ def test_a_large_upload_is_read_and_its_stalled_download_holds_up_nobody(tmp_pat
 
         assert (server.status(), server.status(FILES, Cookie=rae.cookie)) == (200, 200)
         assert b"".join(iter(lambda: line.recv(1 << 20), b"")).count(b'"music"') == 1500
+
+
+def test_the_benchmark_harvests_generated_responses_and_exports_them():
+    figures = list(BENCHMARKS["questionnaire"](True))
+
+    assert all(figure.value > 0 for figure in figures)
+    assert [figure.met for figure in figures if "queries" in figure.label and figure.target] == [True]
