@@ -8,41 +8,26 @@ from typing import Any, ClassVar, Self
 from uuid import uuid4
 
 from django.conf import settings
-from django.core.validators import RegexValidator, URLValidator
+from django.core.validators import URLValidator
 from django.db import connection, models
 from django.db.models import F, Q
 from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
+from ontology.columns import (
+    JUDGEMENTS,
+    KINDS,
+    MAX_TEXT,
+    MAX_URI,
+    ORIGINS,
+    WORD_STATUSES,
+    absolute_uri,
+    language_tag,
+)
 from ontology.editing import models as _history  # noqa: F401 - registers its tables
 from ontology.labels import choose_label, fold, tidy
 from ontology.records import NAMESPACE, Judgement, Kind, Origin, WordStatus
-
-MAX_TEXT = 300
-MAX_URI = 500
-KINDS = {Kind.TASK.value: _("task"), Kind.CONCEPT.value: _("concept")}
-ORIGINS = {
-    Origin.MODEL.value: _("model-written"),
-    Origin.EXPERT.value: _("expert"),
-    Origin.IMPORTED.value: _("imported"),
-    Origin.QUESTIONNAIRE.value: _("questionnaire"),
-}
-JUDGEMENTS = {
-    Judgement.UNJUDGED.value: _("unjudged"),
-    Judgement.MAKES_SENSE.value: _("makes sense"),
-    Judgement.DOES_NOT.value: _("does not make sense"),
-}
-WORD_STATUSES = {
-    WordStatus.COUNTED.value: _("counted"),
-    WordStatus.APPROVED.value: _("approved"),
-    WordStatus.BLOCKED.value: _("blocked"),
-}
-language_tag = RegexValidator(
-    r"^[a-zA-Z]{2,8}(-[a-zA-Z0-9]{1,8})*\Z", _("Enter a language code such as en, ja or pt-BR.")
-)
-absolute_uri = RegexValidator(
-    r"^[a-zA-Z][a-zA-Z0-9+.-]*:[^\x00-\x20<>\"{}|\\^`]+\Z", _("Enter a URI such as https://example.org/soup.")
-)
+from ontology.revision_models import Change, Revision  # noqa: F401 - registers them
 
 
 def new_uri() -> str:
@@ -345,26 +330,3 @@ class Word(models.Model):
 
     def clean(self) -> None:
         self.text, self.language = fold(self.text), self.language.lower()
-
-
-class Revision(models.Model):
-    """One row: the number of the last change. Editors take turns by locking it."""
-
-    number = models.PositiveBigIntegerField(default=0)
-    # Tells this revision from one with the same number before a restore or a rollback.
-    stamp = models.UUIDField(default=uuid4)
-
-    def __str__(self) -> str:
-        return str(self.number)
-
-
-class Change(models.Model):
-    """What one revision touched, for workers to patch their indexes by."""
-
-    number = models.PositiveBigIntegerField(primary_key=True)
-    previous_stamp = models.UUIDField()
-    # Lists of ids under "terms", "actions" and "segments"; null when anything may have changed.
-    touched = models.JSONField(null=True)
-
-    def __str__(self) -> str:
-        return str(self.number)

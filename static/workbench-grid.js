@@ -99,6 +99,8 @@
 
   function judge(verdict, scope) {
     if (!data.editable || rows[here.r].tr.hidden) return;
+    // Someone who is filling gaps, as in a new column, must not be carried on to cells that are judged.
+    const filling = (here.verdict === "u" && verdict !== "u") || $("unjudged").matches("[aria-pressed=true]");
     let cells = { cell: [here], row: rows[here.r].cells, column: shown().map((row) => row.cells[here.c]) }[scope];
     if (scope !== "cell" && verdict !== "u" && !$("overwrite").checked) cells = cells.filter((cell) => cell.verdict === "u");
     // Agreeing with one cell is a judgement too: it puts an expert's name to what a model wrote.
@@ -108,7 +110,7 @@
       done.push(job);
       enqueue(job, cells.map(() => verdict));
     } else if (scope !== "cell") $("saved").textContent = text.nothing;
-    if (scope === "cell") next((cell) => !$("unjudged").matches("[aria-pressed=true]") || cell.verdict === "u");
+    if (scope === "cell") next((cell) => !filling || cell.verdict === "u");
     else step(...(scope === "row" ? [1, 0] : [0, 1]));
     here.td.focus({ preventScroll: true });
   }

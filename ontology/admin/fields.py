@@ -5,6 +5,7 @@ from typing import Any
 
 from django import forms
 from django.conf import settings
+from django.conf.locale import LANG_INFO
 from django.urls import reverse_lazy
 from django.utils.translation import gettext_lazy as _
 
@@ -14,6 +15,13 @@ from ontology.models import MAX_TEXT, Term, language_tag
 MAX_ID = 2**63 - 1
 NUMBERED = re.compile(r"#(\d{1,18})\Z")
 SEPARATORS = r"[\n\r\t,;、，]"
+# What people type for a language in place of its code.
+LANGUAGE_CODES = {"jp": "ja"} | {
+    fold(str(info[key])): code
+    for code, info in LANG_INFO.items()
+    for key in ("name", "name_local")
+    if key in info
+}
 
 
 def number(text: str | None) -> int:
@@ -44,7 +52,8 @@ class Language(forms.CharField):
         )
 
     def to_python(self, value: Any) -> str:
-        return (super().to_python(value) or "").lower()
+        typed = fold(super().to_python(value) or "")
+        return LANGUAGE_CODES.get(typed, typed)
 
 
 class Many(forms.CharField):

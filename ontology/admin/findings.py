@@ -3,7 +3,8 @@
 from collections import defaultdict
 from typing import Any
 
-from django.db.models import Count, Exists, OuterRef, Q
+from django.db.models import Count, Exists, OuterRef, Q, Value
+from django.db.models.functions import Concat, Left, StrIndex
 
 from ontology import reading
 from ontology.admin.trees import ACTIONS, CONCEPTS
@@ -36,15 +37,17 @@ def orphans() -> tuple[int, list[Term]]:
 def duplicate_labels() -> tuple[int, list[tuple[Label, list[Term]]]]:
     """Labels that several concepts, or several tasks, have in one language: how many, and the first."""
     repeated = Label.objects.values("folded").annotate(n=Count("pk")).filter(n__gt=1).values("folded")
-    labels = Label.objects.filter(folded__in=repeated, term__retired=False)
-    keys = "folded", "language", "term__kind"
+    # Regional variants stand in for each other, so en-GB repeats en.
+    base = Left("language", StrIndex(Concat("language", Value("-")), Value("-")) - 1)
+    labels = Label.objects.filter(folded__in=repeated, term__retired=False).annotate(base=base)
+    keys = "folded", "base", "term__kind"
     groups = (
         labels.values_list(*keys).annotate(n=Count("term", distinct=True)).filter(n__gt=1).order_by(*keys)
     )
     first = [group[:3] for group in groups[:SHOWN]]
     holders: dict[tuple, dict[int, Label]] = defaultdict(dict)
     for label in labels.filter(folded__in=[key[0] for key in first]).select_related("term").order_by("term"):
-        holders[label.folded, label.language, label.term.kind][label.term_id] = label
+        holders[label.folded, label.base, label.term.kind][label.term_id] = label
     found = [list(holders[key].values()) for key in first if key in holders]
     return groups.count(), [(same[0], [label.term for label in same[:10]]) for same in found]
 

@@ -6,6 +6,7 @@ from typing import Any
 from django.conf import global_settings
 from django.contrib import messages
 from django.core.paginator import Paginator
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
@@ -19,6 +20,7 @@ from ontology.editing import segments
 from ontology.editing.journal import Journal, listed
 from ontology.labels import fold
 from ontology.models import ORIGINS, WORD_STATUSES, Segment
+from ontology.text.segments import entry
 
 PAGE = 200
 
@@ -48,6 +50,14 @@ def _paste(request: HttpRequest, journal: Journal, segment: Segment, **values: A
         messages.warning(request, _("These stay blocked until you approve them: %s.") % listed(blocked))
 
 
+def _search(segment: Segment, text: str) -> QuerySet:
+    """Also by the form in which a word is counted, which is what “Try it” links to."""
+    if not text:
+        return segment.words.all()
+    forms = [pk for pk, word in segment.words.values_list("pk", "text") if entry(word) == text]
+    return segment.words.filter(Q(text__contains=text) | Q(pk__in=forms))
+
+
 def page(request: HttpRequest, pk: int) -> HttpResponse:
     segment = get_object_or_404(Segment.objects.select_related("root"), pk=pk)
     operations: Operations = {
@@ -55,7 +65,7 @@ def page(request: HttpRequest, pk: int) -> HttpResponse:
         "decide": (forms.DecideWords, segments.decide_words),
         "shift": (forms.Shift, segments.shift_segment),
     }
-    words = segment.words.filter(text__contains=fold(request.GET.get("q", ""))).order_by("text", "language")
+    words = _search(segment, fold(request.GET.get("q", ""))).order_by("text", "language")
     for name, choices in (("status", WORD_STATUSES), ("origin", ORIGINS)):
         if request.GET.get(name) in choices:
             words = words.filter(**{name: request.GET[name]})

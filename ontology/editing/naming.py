@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from django.utils.translation import gettext as _
 
 from ontology.editing.journal import Journal, Stale, last_author, listed
-from ontology.editing.placing import attach
+from ontology.editing.placing import attach, refuse_retired
 from ontology.labels import tidy
 from ontology.models import MAX_URI, Label, Term, label_key, new_uri
 from ontology.records import OntologyError, uri_for
@@ -43,10 +43,16 @@ def add_terms(
 
 def rename(journal: Journal, term: Term, *, text: str, language: str, was: str) -> None:
     """Set the preferred label in a language. `was` is the one that the expert saw, if any."""
+    refuse_retired(term)
     text = tidy(text)
     current = term.labels.filter(language=language, preferred=True).first()
     if current and current.text == text:
         return
+    if current and not was:
+        raise Stale(
+            _("It is already called “%(name)s” (%(language)s). Give another language, or press Rename.")
+            % {"name": current, "language": language}
+        )
     if current and current.text != was:
         raise Stale(
             _("%(author)s has named this “%(name)s” (%(language)s). Save again to use your name instead.")
@@ -76,6 +82,7 @@ def add_labels(journal: Journal, term: Term, labels: Iterable[tuple[str, str, bo
 
 
 def add_synonyms(journal: Journal, term: Term, *, names: list[str], language: str) -> None:
+    refuse_retired(term)
     new = add_labels(journal, term, [(name, language, False) for name in names])
     journal.say(_("Added synonyms of “%(term)s”: %(names)s"), term=term, names=listed(new))
 

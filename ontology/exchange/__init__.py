@@ -36,7 +36,7 @@ def format_of(filename: str) -> str | None:
     return extension if extension in FORMATS else OTHER_EXTENSIONS.get(extension)
 
 
-def parse_file(data: bytes, filename: str, replace: bool) -> Parsed:
+def _read(data: bytes, filename: str, replace: bool) -> Parsed:
     format = format_of(filename)
     if format in CONTENT_TYPES or (format is None and not RDF_START.match(data)):
         return table_reading.read(data, store.read(), settings.LANGUAGE_CODE, replace=replace)
@@ -47,6 +47,23 @@ def parse_file(data: bytes, filename: str, replace: bool) -> Parsed:
     return skos_reading.read(rdf_syntax.parse(data, PurePath(filename).stem), stored, settings.LANGUAGE_CODE)
 
 
+def parse_file(data: bytes, filename: str, replace: bool) -> Parsed:
+    """The records of a file, or OntologyError if it is too large, unreadable or holds none."""
+    if len(data) > MAX_BYTES:
+        raise OntologyError(_("The file is larger than %d MB.") % (MAX_BYTES // 1024**2))
+    if not data.strip():
+        raise OntologyError(_("The file is empty."))
+    try:
+        parsed = _read(data, filename, replace)
+    except TableError as error:
+        raise OntologyError(str(error)) from error
+    if not parsed.intended and not any(getattr(parsed.records, part) for part in PARTS):
+        raise OntologyError(
+            " ".join([_("The file holds no concepts, tasks, actions or words."), *parsed.notes])
+        )
+    return parsed
+
+
 def import_file(
     data: bytes, filename: str, *, dry_run: bool = False, replace: bool = False, by: str = ""
 ) -> Report:
@@ -54,16 +71,7 @@ def import_file(
 
     by: who signs the judgements that the file does not sign; by default, the file's name.
     """
-    if len(data) > MAX_BYTES:
-        raise OntologyError(_("The file is larger than %d MB.") % (MAX_BYTES // 1024**2))
-    if not data.strip():
-        raise OntologyError(_("The file is empty."))
-    try:
-        parsed = parse_file(data, filename, replace)
-    except TableError as error:
-        raise OntologyError(str(error)) from error
-    if not parsed.intended and not any(getattr(parsed.records, part) for part in PARTS):
-        raise OntologyError(_("The file holds no concepts, tasks, actions or words."))
+    parsed = parse_file(data, filename, replace)
     signature = by or PurePath(filename).name[:150]
     report = store.merge(parsed.records, dry_run=dry_run, replace=replace, by=signature)
     report.skipped, report.notes = parsed.skipped, parsed.notes

@@ -1,5 +1,6 @@
 """An ontology from a table: an export, a plain list of concepts and parents, or anything between."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable
 from typing import Any
@@ -28,6 +29,13 @@ from spreadsheets import read_table
 Cells = defaultdict[str, str]
 TYPES = ("task", "concept", "segment", "action", "word")
 LISTS = {"parent", "synonyms", "achieved_by", "places", "links"}
+TOTAL = re.compile(r"(?:(?:grand |sub-?)?totals?|合計)[:\s\d]*")
+
+
+def _is_total(cells: Cells) -> bool:
+    """A spreadsheet's summary line: “Total”, and beside it nothing but numbers."""
+    texts = [fold(text) for text in cells.values() if not re.fullmatch(r"[\d\s.,]*", text)]
+    return len(texts) == 1 and bool(TOTAL.fullmatch(texts[0]))
 
 
 def _type_of(cells: Cells) -> str | None:
@@ -192,7 +200,7 @@ def read(data: bytes, stored: Ontology, language: str, *, replace: bool = False)
     rows: dict[str | None, list[tuple[int, Cells]]] = defaultdict(list)
     for line, values in table.rows:
         cells = defaultdict(str, {column: text for column, text in values.items() if text})
-        rows[_at(line, _type_of, cells)].append((line, cells))
+        rows[None if _is_total(cells) else _at(line, _type_of, cells)].append((line, cells))
 
     terms = [
         (line, kind, _at(line, reader.term, kind, cells), cells)

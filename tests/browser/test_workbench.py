@@ -61,6 +61,15 @@ def test_an_expert_judges_cells_by_keyboard(desk):
     }
 
 
+def test_judging_a_new_column_goes_down_it_and_spares_the_other_segments(desk):
+    Expert("ben").judge(step("y", ("buy", "Dish", "u"), ("cook", "Dish", "u")))
+    page = desk().page
+
+    keys(page, *"nnn")
+
+    assert marks(page) == "✓✕✓✕✓✕"
+
+
 def test_a_column_spares_judged_cells_and_is_undone_in_one_step(desk):
     page = desk().page
 

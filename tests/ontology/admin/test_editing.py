@@ -190,3 +190,40 @@ def test_health_finds_each_fault_and_links_to_its_page(ana):
     assert (list(map(str, found["short"])), list(map(str, found["idle"]))) == (["Dish", "Drink"], ["Drink"])
     for url in (page_of("Stray"), page_of("Salad"), page_of("cook + Tea"), words_page()):
         assert f'href="{url}"' in response.text
+
+
+def test_labels_for_what_a_colleague_has_just_merged_are_refused_rather_than_lost(ana, ben):
+    ben.do("Soup", "merge", concept="Salad")
+
+    assert "retired or merged" in ana.do("Soup", "synonyms", names="broth")
+    assert "retired or merged" in ana.do("Soup", "rename", text="Broth", was="Soup")
+    assert not Label.objects.filter(folded="broth").exists()
+
+
+@pytest.mark.parametrize("typed", ["JA", "jp", "Japanese", "日本語"])
+def test_a_language_may_be_given_by_name(ana, typed):
+    ana.do("Tea", "rename", text="お茶", language=typed)
+
+    assert Label.objects.get(text="お茶").language == "ja"
+
+
+def test_a_second_name_in_one_language_is_not_blamed_on_a_colleague(ana):
+    refusal = ana.do("Tea", "rename", text="お茶")
+
+    assert refusal == "It is already called “Tea” (en). Give another language, or press Rename."
+
+
+def test_health_finds_a_label_repeated_in_a_regional_variant_but_not_in_another_language(ana):
+    ana.do("Tea", "synonyms", names="salad", language="en-GB")
+    ana.do("Tea", "synonyms", names="soup", language="enm")
+
+    count, found = ana.get(f"{ROOT}health/").context["duplicates"]
+
+    assert (count, sorted(map(str, found[0][1]))) == (1, ["Salad", "Tea"])
+
+
+def test_a_word_is_found_by_the_form_that_try_it_links_to(ana):
+    ana.do(words_page(), "words", words="knives")
+
+    assert f"{words_page()}?q=knife" in ana.get(f"{ROOT}try/?text=knives").text
+    assert list(map(str, ana.get(f"{words_page()}?q=knife").context["page"])) == ["knives"]

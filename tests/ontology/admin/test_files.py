@@ -1,3 +1,5 @@
+import zlib
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
@@ -81,3 +83,10 @@ def test_a_very_large_import_is_listed_but_cannot_be_reverted(ana, monkeypatch):
     assert "too large to revert" in confirm(ana, upload(ana, PHO)).text
     assert ana.revert() == "This import was too large to be reverted."
     assert parents_of("Pho") == ["Soup"]
+
+
+def test_confirming_checks_the_file_as_the_preview_does(ana):
+    preview = upload(ana, PHO)
+    Upload.objects.update(compressed=zlib.compress(b" "))
+
+    assert "more.ttl: The file is empty. Nothing was changed." in confirm(ana, preview).text

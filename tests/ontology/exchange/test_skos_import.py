@@ -145,3 +145,8 @@ def test_a_bad_file_is_refused_with_its_cause(text, message):
         import_file(text.encode(), "theirs.rdf")
 
     assert store.read() == Ontology()
+
+
+def test_a_file_of_concepts_without_labels_is_refused_with_the_cause():
+    with pytest.raises(OntologyError, match=r"have no label \(2\): urn:x:a, urn:x:b"):
+        turtle(":a a skos:Concept; skos:narrower :b .")

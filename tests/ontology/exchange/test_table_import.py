@@ -103,3 +103,11 @@ def test_a_bad_table_changes_nothing_and_names_the_cause(table, message):
         load(table)
 
     assert store.read() == before
+
+
+@pytest.mark.parametrize("summary", ["Total,", "TOTAL:,2", "Grand total,1.0"])
+def test_a_total_row_is_skipped_but_a_concept_may_be_called_total(summary):
+    report = load(f"concept,parent\nstew,Dish\ntotal,Dish\n{summary}\n")
+
+    assert (report.examples["created"], report.merged) == (["stew", "total"], 0)
+    assert report.notes == ["Lines skipped because they name nothing (1): 4."]
