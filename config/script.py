@@ -3,7 +3,9 @@
 import os
 import sys
 from importlib.metadata import version
+from io import TextIOWrapper
 from pathlib import Path
+from typing import cast
 
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
@@ -43,6 +45,8 @@ def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
     # Our matrices are small: more BLAS threads would only fight the other workers for cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Reports quote names in any script, whatever the terminal can show.
+    cast(TextIOWrapper, sys.stdout).reconfigure(errors="backslashreplace")
     if sys.argv[1:] in (["--version"], ["version"]):
         print(f"ontour {version('ontour')}")
         return

@@ -17,6 +17,9 @@ import psutil
 
 from recommender.evaluation.installation import ONTOUR, Installation, RunFailed
 
+# The server closes a connection that has been idle for longer than about three times this.
+KEPT_ALIVE_S = 10
+
 
 @dataclass(frozen=True)
 class Reply:
@@ -40,6 +43,7 @@ class Client:
         default_factory=lambda: {"Accept-Encoding": "gzip", "Accept-Language": "en-GB"}
     )
     cookies: dict[str, str] = field(default_factory=dict)
+    _used_at: float = 0
 
     def get(self, path: str, headers: dict[str, str] | None = None) -> Reply:
         return self._send("GET", path, None, headers or {})
@@ -55,7 +59,10 @@ class Client:
 
     def _send(self, method: str, path: str, body: bytes | None, headers: dict[str, str]) -> Reply:
         cookies = {"Cookie": "; ".join(f"{name}={value}" for name, value in self.cookies.items())}
-        started = time.perf_counter()
+        if time.perf_counter() - self._used_at > KEPT_ALIVE_S:
+            self.connection.close()
+            self.connection.connect()
+        self._used_at = started = time.perf_counter()
         self.connection.request(method, path, body, self.headers | cookies | headers)
         response = self.connection.getresponse()
         sent = response.read()

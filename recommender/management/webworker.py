@@ -1,12 +1,13 @@
 """What runs in each worker process of `ontour serve`."""
 
+import gc
 import multiprocessing
 import os
 import signal
 import threading
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, suppress
 from io import BytesIO
 from tempfile import SpooledTemporaryFile
 from typing import Any
@@ -15,6 +16,7 @@ from wsgiref.util import FileWrapper
 
 from django.conf import settings
 from django.core.servers.basehttp import get_internal_wsgi_application
+from django.db import DatabaseError, connection
 from django.urls import get_resolver
 
 # Pages that read or write whole files. They alone may be sent more than DATA_UPLOAD_MAX_MEMORY_SIZE.
@@ -88,6 +90,14 @@ def load() -> WSGIApplication:
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     application = get_internal_wsgi_application()
     get_resolver().reverse_dict  # noqa: B018 - imports every view and compiles every route
+    # Models cannot be imported before the application is.
+    from ontology.reading import read_purpose
+
+    # Otherwise the first traveller to type a purpose would wait for the ontology to load.
+    with suppress(DatabaseError), closing(connection):
+        read_purpose("buy a book")
+    # What is loaded by now lives as long as the worker, so the collector need not walk it during taps.
+    gc.freeze()
     return WholeRequests(application)
 
 
