@@ -24,7 +24,7 @@ from recommender.engine.ranking import Ranking, rank
 from recommender.engine.reasons import Reason, reasons
 
 # A worker keeps the candidates and beliefs of its latest conversations, up to this many places in all.
-CACHED_CANDIDATES = 40_000
+CACHED_CANDIDATES = 30_000
 _OVERHEAD = 100
 
 

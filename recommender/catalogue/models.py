@@ -191,7 +191,10 @@ class Place(Located):
     def save(self, *args: Any, **kwargs: Any) -> None:
         """Save one place and show it in every worker. Importers write in bulk and call `publish`."""
         was_in = [] if self.cell is None else [self.cell]
-        derived = derived_fields(self.name, self.names, self.lat, self.lon, sample=self.sample)
+        # Looking a zone up loads a large table, which most edits can spare the web worker.
+        unmoved = was_in and Place.objects.filter(pk=self.pk, lat=self.lat, lon=self.lon).exists()
+        zone = self.zone if unmoved else ""
+        derived = derived_fields(self.name, self.names, self.lat, self.lon, sample=self.sample, zone=zone)
         self.cell, self.zone, self.key, self.search = derived
         with transaction.atomic():
             super().save(*args, **kwargs)
@@ -199,12 +202,12 @@ class Place(Located):
 
 
 def derived_fields(
-    name: str, other_names: dict[str, str], lat: float, lon: float, *, sample: bool = False
+    name: str, other_names: dict[str, str], lat: float, lon: float, *, sample: bool = False, zone: str = ""
 ) -> tuple[int, str, str, str]:
     """A place's cell, zone, key and search text."""
     search = names.search_text([name, *other_names.values()])
     key = search.partition(" ")[0][: names.KEY_LENGTH]
-    return geography.cell_of(lat, lon, sample=sample), geography.zone_at(lat, lon), key, search
+    return geography.cell_of(lat, lon, sample=sample), zone or geography.zone_at(lat, lon), key, search
 
 
 class MergedRecord(models.Model):

@@ -90,6 +90,12 @@ def load() -> WSGIApplication:
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     application = get_internal_wsgi_application()
     get_resolver().reverse_dict  # noqa: B018 - imports every view and compiles every route
+    served = WholeRequests(application)
+    served.thread.submit(_warm_up).result()
+    return served
+
+
+def _warm_up() -> None:
     # Models cannot be imported before the application is.
     from ontology.reading import read_purpose
 
@@ -98,7 +104,6 @@ def load() -> WSGIApplication:
         read_purpose("buy a book")
     # What is loaded by now lives as long as the worker, so the collector need not walk it during taps.
     gc.freeze()
-    return WholeRequests(application)
 
 
 def _exit_with_parent() -> None:

@@ -7,6 +7,7 @@ from django.core.management import call_command
 from recommender.catalogue import geography
 from recommender.catalogue.landmarks import find_starting_points, name_of
 from recommender.catalogue.listings import Spot
+from recommender.catalogue.models import Place
 from tests.town import add_place
 
 
@@ -87,11 +88,18 @@ def test_coordinates_can_be_typed_and_are_checked(db, client):
     assert "Latitude: Ensure" in client.get("/where/", {"use": 1, "q": "160.17, 24.9"}).text
 
 
-def test_zone_is_read_off_the_places_around_and_looked_up_only_at_a_border(db, monkeypatch):
+def test_zone_is_read_off_the_places_around_even_at_a_border(db, monkeypatch):
     tornio, haparanda, oulu = Spot(65.848, 24.147), Spot(65.835, 24.13), Spot(65.012, 25.465)
     for spot in (tornio, haparanda, oulu):
         add_place("Café", 0, spot=spot)
 
-    assert (tornio.zone, haparanda.zone) == ("Europe/Helsinki", "Europe/Stockholm")
     monkeypatch.delattr(geography, "zone_at")
-    assert oulu.zone == "Europe/Helsinki"
+    renamed = Place.objects.first()
+    renamed.name = "Kahvila"
+    renamed.save()
+
+    assert [spot.zone for spot in (tornio, haparanda, oulu)] == [
+        "Europe/Helsinki",
+        "Europe/Stockholm",
+        "Europe/Helsinki",
+    ]
