@@ -61,17 +61,17 @@ def measure(quick: bool) -> Iterator[Figure]:
             )
 
         random = Random(1)
+        for other in rest:
+            for kind in EVERY_KIND:
+                # In the worker that has not run the baselines.
+                second.post_json("cases/", situation(random, other) | {"kind": kind})
         timed = chain.from_iterable(api_visit(large, random, town, second) for _ in range(visits // 4 + 1))
         moved = [reply for name, reply in timed if "another worker" in name]
         yield Figure("API: fifth critique, in a worker that has not seen the rest", _median(moved), "ms")
         cold = [large.post_json("cases/", situation(random, other)) for other in unvisited]
         yield Figure("API: first screen in an area not yet cached", _median(cold), "ms")
-        for other in rest:
-            for kind in EVERY_KIND:
-                # In the worker that has not run the baselines.
-                second.post_json("cases/", situation(random, other) | {"kind": kind})
         yield Figure(
-            "Worker's memory, after a search of each kind in each town",
+            "Worker's memory, after each kind in each town and many conversations",
             second.worker_megabytes(),
             "MB",
             at_most=200,
