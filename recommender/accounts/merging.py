@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import Exists, OuterRef
 
 from recommender.accounts.holdings import keys_to
-from recommender.accounts.needs import held_by
+from recommender.accounts.needs import held_by, keep_needs
 from recommender.travellers.models import Traveller
 
 
@@ -20,8 +20,7 @@ def merge(joining: Traveller, into: Traveller) -> None:
         for names in _unique_with(key):
             theirs = theirs.exclude(Exists(ours.filter(**{name: OuterRef(name) for name in names})))
         theirs.update(**{key.name: into})
-    into.needs = [list(need) for need in sorted({*held_by(into), *held_by(joining)})]
-    into.save(update_fields=["needs"])
+    keep_needs(into, [*held_by(into), *held_by(joining)])
     joining.delete()
 
 

@@ -7,6 +7,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from recommender.cases.refusals import Refused
+from recommender.cases.standing import renew_needs
 from recommender.catalogue.models import Feature
 from recommender.catalogue.schema import current_version, load_schema
 from recommender.travellers.models import Traveller
@@ -46,8 +47,14 @@ def check(traveller: Traveller | None, wanted: Iterable[Need]) -> None:
 
 def set_needs(traveller: Traveller, wanted: list[Need]) -> None:
     check(traveller, wanted)
+    keep_needs(traveller, wanted)
+
+
+@transaction.atomic
+def keep_needs(traveller: Traveller, wanted: Iterable[Need]) -> None:
     traveller.needs = [list(need) for need in sorted(set(wanted))]
     traveller.save(update_fields=["needs"])
+    renew_needs(traveller)
 
 
 @transaction.atomic

@@ -215,7 +215,7 @@ class Notes(PlansView):
 
     @extend_schema(request=shapes.NewNote, responses=responses(201, shapes.NoteAnswer, "The note.", 400, 401))
     def post(self, request: Request) -> Response:
-        """Note a place without a conversation. The same place again within an hour gives the same note."""
+        """Note a place without a conversation. The same place and time, within an hour, is one note."""
         asked = parse(shapes.NewNote, request.data)
         place, at = Place.objects.listed().filter(pk=asked.pop("place")).first(), asked.pop("at", None)
         if place is None:

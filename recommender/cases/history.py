@@ -1,6 +1,6 @@
 """Reading a case and replaying its turns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple, Self
 
@@ -30,7 +30,9 @@ def replay(turns: list[Played]) -> list[State]:
     states: list[State] = []
     for turn in turns:
         state = states[turn.answers - 1].after(turn.move) if turn.answers else State.first(turn.move)
-        states.append(state.showing(turn.k, turn.shown))
+        state = state.showing(turn.k, turn.shown)
+        outdated = turn.cycle <= turns[0].move.get("needs_changed_after", 0)
+        states.append(replace(state, outdated=True) if outdated else state)
     return states
 
 

@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 import orjson
 from django.db import models, transaction
 from django.db.models import Q
+from django.db.models.functions import Coalesce
 
 from recommender.cases.memory import habit_of
 from recommender.cases.models import Case, Lesson, Popularity, StoredTally
@@ -39,7 +40,7 @@ class Past(NamedTuple):
     criticised: list[str | None] | None
     steps: list[list[Any]] | None
     chosen: int | None
-    note__rating: int | None
+    rating: int | None
 
 
 def refresh_case_base() -> str:
@@ -83,6 +84,7 @@ def _cases() -> Iterator[list[Past]]:
     travellers = Traveller.objects.order_by("id").values_list("id", flat=True)
     while ids := list(travellers.filter(id__gt=last)[:TRAVELLERS_AT_ONCE]):
         cases = Case.objects.filter(TELLING, traveller__gt=last, traveller__lte=ids[-1])
+        cases = cases.annotate(rating=Coalesce("note__rating", "bag_item__rating"))
         rows = cases.order_by("traveller_id", "kind_id", "sample", "-id").values_list(*Past._fields)
         yield list(map(Past._make, rows))
         last = ids[-1]
@@ -91,7 +93,7 @@ def _cases() -> Iterator[list[Past]]:
 def _finished(cases: Iterable[Past]) -> Iterator[Finished]:
     """Counts are by place, so the sample town's never meet real ones."""
     for case in cases:
-        if case.chosen and not rated_badly(case.note__rating):
+        if case.chosen and not rated_badly(case.rating):
             yield Finished(case.traveller, [Step(*step) for step in case.steps or ()], case.chosen)
 
 

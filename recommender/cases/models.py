@@ -68,7 +68,7 @@ class Case(models.Model):
 
 
 class Turn(models.Model):
-    """A move and the screen that it led to. Turns are only ever appended."""
+    """A move and the screen that it led to. Only `closing` and `standing` change one that is written."""
 
     # The unique constraint below is the index.
     case = models.ForeignKey(Case, models.CASCADE, related_name="turns", db_index=False)

@@ -49,6 +49,8 @@ class State:
     shown: tuple[int, ...] = ()
     # What undo goes back to.
     before: "State | None" = None
+    # Its cards were chosen under other standing needs.
+    outdated: bool = False
 
     @classmethod
     def first(cls, move: Move) -> Self:

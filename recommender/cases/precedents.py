@@ -31,7 +31,6 @@ class Pool(NamedTuple):
 
 _pools: TTLCache[tuple[str, int], Pool] = TTLCache(50, KEPT_S)
 _lock = Lock()
-_bag = Prepared(lambda trip: BagItem.objects.filter(trip=trip).values_list("place"), int)
 
 
 def area_of(trip: Trip) -> int:
@@ -54,12 +53,14 @@ def plan_of(trip: Trip, bag: Collection[int]) -> Plan:
     )
 
 
-def chosen_on_similar_trips(trip: Trip, kind: str, ranker: str, schema: Schema) -> list[tuple[Card, float]]:
+def chosen_on_similar_trips(
+    trip: Trip, bag: Collection[int], kind: str, ranker: str, schema: Schema
+) -> list[tuple[Card, float]]:
     pool = _pool(kind, area_of(trip), schema)
     others = [precedent for traveller, precedent in pool.precedents if traveller != trip.traveller_id]
     if not others:
         return []
-    weights = similar_choices(plan_of(trip, [place for (place,) in _bag(trip.pk)]), others, ranker)
+    weights = similar_choices(plan_of(trip, bag), others, ranker)
     return [(pool.cards[place], weight) for place, weight in weights.items()][:MOST_PLACES]
 
 

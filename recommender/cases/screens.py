@@ -77,7 +77,8 @@ def forget() -> None:
 
 def ranked(entry: Candidates, state: State, k: int) -> Ranking:
     tallies = tallies_for(state.query) if entry.learnt.edition else None
-    return rank(entry.ranker, state.query, k, state.shown if k == state.k else (), tallies)
+    keep = state.shown if k == state.k and not state.outdated else ()
+    return rank(entry.ranker, state.query, k, keep, tallies)
 
 
 @dataclass(frozen=True)

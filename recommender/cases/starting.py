@@ -122,7 +122,7 @@ def start(
     options = memory.options()
     query = Query.first(
         stated,
-        assumed=memory.assumptions_for(case, trip, entry.nearby.table, entry.learnt, schema, options),
+        assumed=memory.assumptions_for(case, trip, entry.nearby, entry.learnt, schema, options),
         needs=needs,
         gamma=options.gamma,
         stated_only=options.stated_only,

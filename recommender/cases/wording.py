@@ -21,7 +21,7 @@ from recommender.engine.preferences import Preference
 from recommender.engine.reasons import Reason, Why
 
 SOURCES = {
-    Origin.LAST_CHOICE: gettext_noop("Last time"),
+    Origin.LAST_CHOICE: gettext_noop("Your notes"),
     Origin.SIMILAR_PLANS: gettext_noop("Similar trips"),
     Origin.RATED_BADLY: gettext_noop("Your ratings"),
     Origin.OWN_CRITIQUES: gettext_noop("Your searches"),
@@ -96,12 +96,12 @@ class Wording(PlaceWording):
         }
 
     def assumption(self, assumed: Assumption) -> tuple[str, str]:
-        """Where it comes from, and what it is: like "Last time" and "like Kuu"."""
+        """Where it comes from, and what it is: like "Your notes" and "like Kuu"."""
         source = _(SOURCES[assumed.origin])
         if assumed.weights:
             features = self.schema.features
             name = next((_(features[name].label) for name in assumed.stressed if name in features), "")
-            return source, _("mostly about %s") % name.lower()
+            return source, _("%s first") % name.lower()
         if assumed.hint:
             return source, assumed.label or self.preference(assumed.hint)
         first, *others = assumed.cards
@@ -113,9 +113,7 @@ class Wording(PlaceWording):
     def _remembered(self, assumed: Assumption, *, itself: bool) -> str:
         if assumed.origin is Origin.LAST_CHOICE:
             return (
-                _("You chose it last time")
-                if itself
-                else _("Like %s, your last choice") % assumed.cards[0].name
+                _("You chose it before") if itself else _("Like %s, which you chose") % assumed.cards[0].name
             )
         if assumed.origin is Origin.SIMILAR_PLANS:
             return _("Chosen on a trip like yours") if itself else _("Like a choice on a similar trip")

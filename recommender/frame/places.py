@@ -32,6 +32,12 @@ def directions(place: Listing) -> str:
     return "" if place.sample else url.replace("{lon}", f"{place.lon:.6f}")
 
 
+def found(place: Listing, wording: PlaceWording) -> dict[str, Any]:
+    """A row in a list to pick from."""
+    about = " · ".join(filter(None, [wording.summary(place), place.address]))
+    return {"id": place.id, "name": wording.name(place)[0], "about": about, "icon": icon(place.kinds)}
+
+
 def card(seen: Sighting, wording: PlaceWording) -> dict[str, Any]:
     name, language = wording.name(seen.place)
     line = wording.hours(seen)

@@ -31,10 +31,9 @@ def save_note(
     """Note a place that was looked up by name. A double tap or a retry gives the same note."""
     take_turn(traveller.pk)
     now = timezone.now()
-    recent = traveller.notes.filter(place=place, created_at__gte=now - SAME_VISIT)
-    return recent.last() or traveller.notes.create(
-        place=place, visit_at=visit_at or now, asked_until=None if ask else now
-    )
+    when = visit_at or now
+    same = traveller.notes.filter(place=place, visit_at__range=(when - SAME_VISIT, when + SAME_VISIT))
+    return same.last() or traveller.notes.create(place=place, visit_at=when, asked_until=None if ask else now)
 
 
 def notes_on(trip: Trip) -> QuerySet[Note]:
@@ -62,13 +61,15 @@ class Question(NamedTuple):
     name: str
     names: dict[str, str]
     zone: str
+    cell: int
 
 
+_OF_PLACE = ("name", "names", "zone", "cell")
 _latest = Prepared(
     lambda token_hash: (
         Note.objects.filter(traveller__token_hash=token_hash)
         .order_by("-id")
-        .values_list("id", "visit_at", "rating", "asked_until", "place__name", "place__names", "place__zone")[
+        .values_list("id", "visit_at", "rating", "asked_until", *(f"place__{name}" for name in _OF_PLACE))[
             :10
         ]
     ),
@@ -76,10 +77,13 @@ _latest = Prepared(
 )
 
 
-def ask(token_hash: str) -> Question | None:
+def ask(token_hash: str, *, sample: bool) -> Question | None:
     """The choice to ask about on this visit: only ever the latest, and on one visit that counts."""
     now = timezone.now()
-    past = [note for row in _latest(token_hash) if (note := Question(*row)).visit_at <= now]
+    latest = map(Question._make, _latest(token_hash))
+    past = [
+        note for note in latest if note.visit_at <= now and (note.cell >= geography.SAMPLE_GRID) == sample
+    ]
     last = max(past, key=lambda note: note.visit_at, default=None)
     if not last or last.rating or now - last.visit_at > FORGOTTEN:
         return None

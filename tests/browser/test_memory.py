@@ -57,12 +57,12 @@ def test_plan_choose_come_back_to_a_changed_screen_and_erase(open_phone, size):
     phone.start()
 
     assert phone.names != first
-    expect(page.locator(".place", has_text="Place 3")).to_contain_text("Like Place 7, your last choice")
-    expect(phone.button("Last time: like Place 7")).to_be_in_viewport(ratio=1)
+    expect(page.locator(".place", has_text="Place 3")).to_contain_text("Like Place 7, which you chose")
+    expect(phone.button("Your notes: like Place 7")).to_be_in_viewport(ratio=1)
     assert not phone.scrolls
     phone.check("remembered")
-    phone.tap("Last time: like Place 7")
-    expect(page.get_by_text("Place 7, your last choice")).to_have_count(0)
+    phone.tap("Your notes: like Place 7")
+    expect(page.get_by_text("Place 7, which you chose")).to_have_count(0)
 
     refresh_case_base()
     page.goto("/you/")
@@ -132,3 +132,25 @@ def test_choice_for_the_bag_can_be_undone(open_phone):
     phone.tap("Undo")
 
     assert (rows_in_every_table()["recommender.BagItem"], len(phone.names)) == (0, 4)
+
+
+def test_a_need_and_two_assumptions_show_on_a_small_screen(open_phone):
+    phone = open_phone(SMALL)
+    phone.start()
+    phone.criticise("Vegan")
+    phone.open_card()
+    phone.tap("Go here")
+    phone.start()
+    with phone.new_screen():
+        phone.page.get_by_role("link", name="You", exact=True).click()
+    phone.page.get_by_role("checkbox", name="Vegan").click()
+    expect(phone.page.get_by_role("checkbox", name="Vegan")).to_be_checked()
+
+    phone.page.go_back()
+
+    expect(phone.page.get_by_role("link", name="Always vegan")).to_be_in_viewport(ratio=1)
+    assert phone.names[0] == "Place 7"
+    expect(phone.button("Your notes")).to_be_in_viewport(ratio=1)
+    expect(phone.button("Your searches")).to_be_in_viewport(ratio=0.8)
+    assert not phone.scrolls
+    phone.check("chips")

@@ -5,7 +5,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from recommender.accounts.devices import sign_out_others
 from recommender.plans.models import BagItem, Note, Trip
+from recommender.travellers.cookies import COOKIE
 from tests.browser.phone import SMALL, TALL
 from tests.plans.planning import add_segment, add_town
 from tests.town import add_place, add_street
@@ -59,6 +61,7 @@ def test_plan_pack_rate_and_delete(open_phone, size):
     follow(phone, "Plan a trip")
     fill_plan(phone)
     expect(page.get_by_role("radio")).to_be_checked()
+    expect(phone.button("Save plan")).to_be_in_viewport(ratio=1)
     phone.check("plan")
     with phone.new_screen():
         phone.button("Save plan").dblclick()
@@ -211,6 +214,20 @@ def test_erasing_takes_the_saved_copy_too(open_phone):
 
     expect(phone.button(re.compile("^Delete"))).to_have_count(0)
     assert "Travel notes" not in page.evaluate(SAVED)
+
+
+def test_signed_out_device_empties_its_copy_when_it_next_has_a_signal(open_phone):
+    phone = open_phone()
+    phone.start()
+    phone.open_card()
+    phone.tap("Go here")
+    wait_for_copy(phone.page, "Travel notes")
+    [token] = [cookie["value"] for cookie in phone.page.context.cookies() if cookie["name"] == COOKIE]
+
+    assert sign_out_others(token, "from the other device")
+    phone.page.goto("/")
+
+    wait_for_copy(phone.page, "You have no trips or notes")
 
 
 def test_chromium_finds_the_site_installable(open_phone):

@@ -4,13 +4,16 @@ from datetime import date, timedelta
 
 import pytest
 
+from recommender.accounts.needs import Need, keep_needs
 from recommender.cases import screens
 from recommender.cases.learning import refresh_case_base
 from recommender.cases.models import Case
+from recommender.catalogue.geography import SAMPLE_GRID
 from recommender.catalogue.listings import Spot
 from recommender.plans.models import BagItem, Note, Trip
 from recommender.travellers.models import Traveller
 from tests.api.caller import Caller, must
+from tests.plans.planning import patch
 from tests.town import HERE, add_place
 
 both_rankers = pytest.mark.parametrize("ranker", ["posterior", "similarity"])
@@ -56,11 +59,11 @@ def test_last_choice_leads_until_one_tap_drops_it(api, town, settings, ranker):
 
     screen = api.start(k=1)
 
-    assert assumed(screen) == ["Last time: like thai 1"]
-    assert (api.names, screen["places"][0]["reason"]) == (["thai 1"], "You chose it last time")
+    assert assumed(screen) == ["Your notes: like thai 1"]
+    assert (api.names, screen["places"][0]["reason"]) == (["thai 1"], "You chose it before")
     assert api.move("relax", drop=["assumed:last_choice"])["assumed"] == []
     assert api.screen["places"] == blank != screen["places"]
-    assert assumed(api.move("undo")) == ["Last time: like thai 1"]
+    assert assumed(api.move("undo")) == ["Your notes: like thai 1"]
 
 
 def test_choice_of_another_kind_or_traveller_is_not_assumed(api, town):
@@ -69,7 +72,7 @@ def test_choice_of_another_kind_or_traveller_is_not_assumed(api, town):
     choose(Caller(), town["thai 1"])
 
     assert api.start()["assumed"] == []
-    assert assumed(api.start(kind="coffee")) == ["Last time: like Kuu"]
+    assert assumed(api.start(kind="coffee")) == ["Your notes: like Kuu"]
 
 
 def test_choice_that_was_rated_badly_is_skipped_and_held_back(api, town):
@@ -77,7 +80,7 @@ def test_choice_that_was_rated_badly_is_skipped_and_held_back(api, town):
     choose(api, town["pizza 1"])
     Note.objects.filter(place=town["pizza 1"]).update(rating=1)
 
-    assert assumed(api.start(k=2)) == ["Last time: like thai 1", "Your ratings: not pizza 1"]
+    assert assumed(api.start(k=2)) == ["Your notes: like thai 1", "Your ratings: not pizza 1"]
     assert "pizza 1" not in api.names
 
 
@@ -112,7 +115,7 @@ def test_choice_after_the_most_similar_plan_leads(clock, town, settings, ranker)
 def test_own_plan_and_badly_rated_choices_are_no_precedent(api, town):
     plan()
     choose(api, town["thai 1"])
-    assert assumed(api.start()) == ["Last time: like thai 1"]
+    assert assumed(api.start()) == ["Your notes: like thai 1"]
 
     Note.objects.update(rating=2)
     other = Caller()
@@ -143,20 +146,20 @@ def test_own_weights_replace_everyones_past_the_threshold(api, town, settings):
     refresh_case_base()
 
     assert weights(Caller().start(), "everyone") == {"cuisine": 0.5, "price": 0.25}
-    assert assumed(api.start()) == ["Others’ searches: mostly about cuisine"]
+    assert assumed(api.start()) == ["Others’ searches: cuisine first"]
 
     api.criticise("price", "less")
     api.move("quit")
 
     # Price: (1/4 · 1/4 + 1) / 2. Cuisine: (1/2 · 1/4) / 2.
     assert weights(api.start(), "own_critiques") == {"cuisine": 0.0625, "price": 0.53125}
-    assert assumed(api.screen) == ["Your searches: mostly about price"]
+    assert assumed(api.screen) == ["Your searches: price first"]
 
 
 def test_switch_ignores_history_once_something_is_stated(api, town, settings):
     choose(api, town["thai 1"])
     wish = [{"feature": "price", "op": "at_most", "value": 2}]
-    assert assumed(api.start(preferences=wish)) == ["Last time: like thai 1"]
+    assert assumed(api.start(preferences=wish)) == ["Your notes: like thai 1"]
 
     settings.ONTOUR_STATED_ONLY = True
 
@@ -243,3 +246,90 @@ def test_page_starts_with_features_each_a_must_or_a_wish(client, clock, town):
     ]
     assert [card["name"] for card in context["cards"]] == ["thai 1", "thai 2", "sushi 1", "sushi 2"]
     assert client.post("/features/", here | {"pick-price": "at_most:cheap"}).status_code == 400
+
+
+def test_lunch_shapes_lunch_and_not_dinner_unless_it_was_bad(api, town):
+    choose(api, town["thai 1"], at="2027-05-13T12:30")
+    assert api.start(at="2027-05-13T19:00")["assumed"] == []
+
+    choose(api, town["sushi 1"], at="2027-05-13T23:00")
+    assert assumed(api.start(at="2027-05-14T13:00")) == ["Your notes: like thai 1"]
+    assert assumed(api.start(at="2027-05-15T01:00")) == ["Your notes: like sushi 1"]
+
+    Note.objects.filter(place=town["thai 1"]).update(rating=2)
+    assert assumed(api.start(at="2027-05-14T20:00")) == [
+        "Your notes: like sushi 1",
+        "Your ratings: not thai 1",
+    ]
+
+
+def test_bad_rating_is_not_mentioned_where_the_place_is_out_of_reach(api, town):
+    api.post("notes/", place=town["pizza 1"], rating=1)
+    api.post("notes/", place=add_place("Far", 30_000).pk, rating=1)
+
+    assert assumed(api.start()) == ["Your ratings: not pizza 1"]
+    assert api.start(radius_m=50)["assumed"] == []
+
+
+def test_bad_rating_in_the_bag_holds_a_place_back_until_a_note_says_otherwise(api, town):
+    trip = plan()
+    choose(api, town["pizza 1"], trip=trip.pk)
+    patch(api, f"trips/{trip.pk}/bag/{town['pizza 1']}/", rating=1)
+
+    assert assumed(api.start(k=2)) == ["Your ratings: not pizza 1"]
+    assert "pizza 1" not in api.names
+    assert "places chosen: 0" in refresh_case_base()
+
+    api.post("notes/", place=town["pizza 1"], rating=4)
+    assert assumed(api.start()) == ["Your notes: like pizza 1"]
+
+
+@both_rankers
+def test_change_of_needs_reaches_a_search_under_way_even_through_undo(api, settings, ranker):
+    settings.ONTOUR_RANKER = ranker
+    add_place("Steps", 50, wheelchair="no")
+    add_place("Ramp", 900, wheelchair="yes")
+
+    def need(*needs):
+        api.client.put("/api/v1/you/needs/", {"needs": needs}, content_type="application/json")
+
+    api.start(k=1)
+    assert api.names == ["Steps"]
+    api.move("more")
+    need({"feature": "wheelchair", "value": "yes"})
+
+    assert (len(api.move("undo")["needs"]), api.names) == (1, ["Ramp"])
+    need()
+    assert (api.move("more")["needs"], api.names) == ([], ["Steps"])
+
+
+def test_places_rated_badly_are_not_offered_as_ones_to_be_like(client, clock, town):
+    for name in ("pizza 1", "thai 1"):
+        client.post(f"/places/{town[name]}/note/")
+    Note.objects.filter(place=town["thai 1"]).update(rating=2)
+
+    places = client.get("/like/", {"lat": HERE.lat, "lon": HERE.lon}).context["places"]
+
+    assert [place["name"] for place in places] == ["pizza 1"]
+
+
+def test_sample_town_choice_is_neither_assumed_nor_asked_about_outside_it(client, clock, town):
+    place = add_place("Made up", fields={"cell": SAMPLE_GRID})
+    client.post(f"/places/{place.pk}/note/")
+    here = {"lat": HERE.lat, "lon": HERE.lon}
+
+    assert client.get("/", here).context["how_was"] is None
+    assert client.post("/cases/", here | {"kind": "eat"}, follow=True).context["assumed"] == []
+    assert client.get("/", {"sample": 1, "lat": place.lat, "lon": place.lon}).context["how_was"]
+
+
+def test_new_need_puts_the_confirmed_first_on_the_screen_that_is_open(api):
+    add_place("Unsure", 50)
+    add_place("Green", 900, diet=["vegan"])
+    api.start()
+    assert api.names == ["Unsure", "Green"]
+
+    keep_needs(Traveller.objects.get(), [Need("diet", "vegan")])
+
+    assert (api.look()["cycle"], api.names) == (2, ["Green", "Unsure"])
+    assert api.look()["cycle"] == 2

@@ -195,3 +195,10 @@ def test_nobody_else_can_read_or_change_anything(api, forno):
     assert {answer.status_code for answer in answers} == {404}
     assert [other.get(path).json()["count"] for path in ("trips/", "notes/")] == [0, 0]
     assert [list(model.objects.values_list("rating", flat=True)) for model in (BagItem, Note)] == [[None]] * 2
+
+
+def test_two_visits_noted_one_after_the_other_are_two_notes(api, forno):
+    for day, remark in ((3, "Lunch"), (10, "Dinner"), (10, "Dinner")):
+        api.post("notes/", place=forno.pk, at=f"2027-05-{day:02}T12:00", remark=remark)
+
+    assert [note["remark"] for note in api.get("notes/").json()["results"]] == ["Dinner", "Lunch"]

@@ -23,8 +23,10 @@ from recommender.catalogue.views import RESULTS, TextForm
 from recommender.catalogue.wording import PlaceWording, sentence
 from recommender.engine.columns import Column, Numbers, Texts, Words
 from recommender.engine.features import CLOSES_IN, DISTANCE, Op
+from recommender.engine.initialisation import rated_badly
 from recommender.engine.preferences import Preference
 from recommender.frame.errors import bad_input, first_error
+from recommender.frame.places import found
 from recommender.frame.responses import page, part, see_other, targets
 from recommender.frame.situation import Situation, situated
 from recommender.plans.models import Note
@@ -39,7 +41,7 @@ INCLUSIVE = {Op.LESS: Op.AT_MOST, Op.MORE: Op.AT_LEAST}
 @require_safe
 @situated
 def like(request: HttpRequest, situation: Situation) -> HttpResponse:
-    """Places from the notes, until a name is typed."""
+    """Places from the notes that were not rated badly, until a name is typed."""
     form, spot = TextForm(request.GET), situation.spot
     if not form.is_valid():
         return bad_input(request, first_error(form))
@@ -50,17 +52,11 @@ def like(request: HttpRequest, situation: Situation) -> HttpResponse:
         ids = find_places(spot, radius_m=MAX_RADIUS_M, text=text).slice(0, RESULTS)
     else:
         notes = Note.objects.filter(traveller__token_hash=token_hash_of(request)).order_by("-id")
-        ids = list(dict.fromkeys(notes.values_list("place", flat=True)[:RESULTS]))
+        latest = list(notes.values_list("place", "rating")[:RESULTS])
+        ratings = {place: rating for place, rating in reversed(latest) if rating}
+        ids = [place for place in dict(latest) if not rated_badly(ratings.get(place))]
     known = listings_by_id(ids, wording.schema)
-    places = [known[pk] for pk in ids if pk in known and known[pk].sample == spot.sample]
-    rows = [
-        {
-            "id": place.id,
-            "name": wording.name(place)[0],
-            "about": " · ".join(filter(None, [wording.summary(place), place.address])),
-        }
-        for place in places
-    ]
+    rows = [found(known[pk], wording) for pk in ids if pk in known and known[pk].sample == spot.sample]
     context = {"q": text, "places": rows, "situation": situation, "sample": spot.sample, "tab": "nearby"}
     if targets(request, "found"):
         return part(request, "cases/_known.html", context)

@@ -49,13 +49,7 @@ def fill(request: HttpRequest, trip_id: int) -> HttpResponse:
     ids = find_places(trip.spot, radius_m=REACH_M, text=text).slice(0, RESULTS + 1) if text else []
     listings, packed = listings_by_id(ids, wording.schema), set(trip.bag.values_list("place", flat=True))
     found = [
-        {
-            "id": place.id,
-            "name": wording.name(place)[0],
-            "about": " · ".join(filter(None, [wording.summary(place), place.address])),
-            "icon": places.icon(place.kinds),
-            "packed": place.id in packed,
-        }
+        places.found(place, wording) | {"packed": place.id in packed}
         for place in map(listings.get, ids[:RESULTS])
         if place
     ]

@@ -36,9 +36,9 @@ def rate(request: HttpRequest, kept: BagItem | Note) -> HttpResponse:
     return part(request, "plans/_stars.html", context)
 
 
-def question_for(request: HttpRequest) -> dict[str, Any] | None:
+def question_for(request: HttpRequest, *, sample: bool) -> dict[str, Any] | None:
     """The `how_was` for plans/_question.html, if this visit should ask how the last choice was."""
-    question = notes.ask(token_hash_of(request)) if COOKIE in request.COOKIES else None
+    question = notes.ask(token_hash_of(request), sample=sample) if COOKIE in request.COOKIES else None
     if question is None:
         return None
     name, _language = habits_of(request).name(question.name, question.names, country_of(question.zone))
