@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from recommender.engine.columns import Distances, Numbers
-from recommender.engine.features import Op, Rows, Verdict
+from recommender.engine.features import DISTANCE, Op, Rows, Verdict
 from recommender.engine.hints import hinted
 from recommender.engine.preferences import Preference
 from recommender.engine.query import Query, Round
@@ -16,6 +16,8 @@ from recommender.engine.table import Table
 
 # How often a pick or a critique is taken to be meant, rather than a slip.
 MEANT = 0.85
+# Where cards give a walking time, one is as often opened for being near as for what it is.
+MEANT_ON_FOOT = 0.5
 # A place that was on screen and passed over may have been overlooked.
 PASSED_OVER = 0.07
 # What is left of a place that fails a wish: one given in passing, and one stated at the start.
@@ -121,6 +123,7 @@ class Belief:
 
         distances: (traits, cards, n), the picked card first.
         """
+        meant = MEANT_ON_FOOT if DISTANCE in self.table.columns else MEANT
         traits, cards, places = distances.shape
         ways = self.hypotheses
         leads = distances[:, :1] - distances[:, 1:]
@@ -128,7 +131,7 @@ class Belief:
         # Infinite odds against a pick are a likelihood of zero, which is right.
         with np.errstate(over="ignore"):
             odds = np.exp(rivals, out=rivals).reshape(len(rivals), cards - 1, places).sum(axis=1)
-        return np.float32(MEANT) / (odds + 1) + np.float32((1 - MEANT) / cards)
+        return np.float32(meant) / (odds + 1) + np.float32((1 - meant) / cards)
 
     def _critique_likelihood(
         self, gaps: Distances, card: Rows, trait: int, critique: Preference
