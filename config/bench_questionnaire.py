@@ -113,9 +113,8 @@ def measure(quick: bool) -> Iterator[Figure]:
         yield from compared("Distinct purposes", [run["distinct"] for run in runs], "", None)
         yield from compared("Words added", [run["added"] for run in runs], "", None)
         yield from compared("Harvest, processor time", [run["seconds"] for run in runs], "s", 10)
-        yield from compared("Harvest, queries", [run["queries"] for run in runs], "", None)
-        per_thousand = [1000 * run["queries"] / run["purposes"] for run in runs]
-        yield from compared("Harvest, queries per 1,000 answers", per_thousand, "", 1)
+        # A quick run's smaller survey leaves segments unanswered, which take fewer queries.
+        yield from compared("Harvest, queries", [run["queries"] for run in runs], "", 2 if quick else 1.1)
         yield from compared("Harvest, longest write lock", [run["lock"] for run in runs], "s", None)
         yield from compared("A withdrawal", [run["withdrawal"] for run in runs], "s", None)
 

@@ -53,11 +53,17 @@ class Gathering:
             found.answers.append(answer)
 
 
+def _is_title(phrase: str) -> bool:
+    """Names are often made of common nouns: "Land Rover". A keyboard capitalises only the first word."""
+    others, _space, last = phrase.rpartition(" ")
+    return bool(others) and len(last) > 1 and last.istitle()
+
+
 def noun_form(typed: str) -> Form | None:
     """None unless it is a common noun that the classifier could find in a text."""
     word = typed.strip(_AROUND)
     text = fold(word)
-    if len(text) > MAX_WORD or _NOT_A_WORD.search(text) or not is_common_noun(word):
+    if len(text) > MAX_WORD or _NOT_A_WORD.search(text) or _is_title(word) or not is_common_noun(word):
         return None
     key = entry(text)
     return Form(key, text) if key and key.count(" ") < LONGEST_PHRASE else None

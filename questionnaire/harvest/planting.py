@@ -11,6 +11,7 @@ from ontology.models import Word
 from ontology.records import Origin, WordStatus
 from ontology.text.segments import entry
 from questionnaire.harvest.models import ENOUGH, Candidate
+from questionnaire.harvest.writing import upsert
 
 
 def words_by_key(segment: int) -> dict[str, list[Word]]:
@@ -36,13 +37,16 @@ def prune(candidates: QuerySet[Candidate]) -> int:
     return removed or 0
 
 
+def _save(words: list[Word]) -> None:
+    upsert(words, unique=["segment_id", "language", "text"], update=["support"])
+
+
 def recount(supports: Mapping[int, int]) -> None:
     """Note words' support, by id. It changes no reading of any text, so it makes no revision."""
     words = list(Word.objects.filter(pk__in=supports))
     for word in words:
         word.support = supports[word.pk]
-    # An upsert, because `bulk_update` takes many times as long.
-    Word.objects.bulk_create(words, update_conflicts=True, unique_fields=["pk"], update_fields=["support"])
+    _save(words)
 
 
 def settle(segment: int) -> Counter[str]:
@@ -64,23 +68,16 @@ def settle(segment: int) -> Counter[str]:
                 )
             elif key in known and known[key][0].support != support:
                 supports[known[key][0].pk] = support
-        Word.objects.bulk_create(new.values())
+        _save(list(new.values()))
         recount(supports)
-        ids = {key: words[0].pk for key, words in known.items()} | {key: word.pk for key, word in new.items()}
-        Candidate.objects.bulk_create(
-            [
-                Candidate(
-                    segment_id=segment,
-                    key=key,
-                    word=ids.get(key),
-                    planted=ids[key] if key in new else planted,
-                )
-                for key, *_tally, word, planted in rows
-                if ids.get(key) != word
-            ],
-            update_conflicts=True,
-            unique_fields=["key", "segment"],
-            update_fields=["word", "planted"],
-        )
+        by_text = dict(Word.objects.filter(segment=segment).values_list("text", "pk")) if new else {}
+        planting = {key: by_text[word.text] for key, word in new.items()}
+        ids = {key: words[0].pk for key, words in known.items()} | planting
+        linked = [
+            Candidate(segment_id=segment, key=key, word=ids.get(key), planted=planting.get(key, planted))
+            for key, *_tally, word, planted in rows
+            if ids.get(key) != word
+        ]
+        upsert(linked, unique=["key", "segment_id"], update=["word", "planted"])
         revisions.publish(segments=[segment] if new else [])
     return Counter(added=len(new), removed=removed)

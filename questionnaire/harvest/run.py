@@ -1,4 +1,4 @@
-"""One harvest. It reads without a lock, and writes only what differs, in short transactions."""
+"""One harvest. It reads without a lock, and writes only what differs, a segment at a time."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -13,9 +13,8 @@ from questionnaire.harvest.flags import flag
 from questionnaire.harvest.gathering import Found, Gathering, gather
 from questionnaire.harvest.models import Candidate, Coverage, Unmatched
 from questionnaire.harvest.planting import settle
+from questionnaire.harvest.writing import upsert
 from questionnaire.models import Response, Survey
-
-ROWS_PER_TRANSACTION = 2000
 
 
 @dataclass(frozen=True)
@@ -40,23 +39,21 @@ def _store(gathering: Gathering, model: Any, segment: int | None) -> None:
     stored = dict(model.objects.filter(**owner).values_list("key", "answers"))
     changed = [(key, found) for key, found in fresh.items() if stored.get(key) != found.answers]
     changed += [(key, Found("", "")) for key in stored.keys() - fresh.keys() if stored[key]]
-    for start in range(0, len(changed), ROWS_PER_TRANSACTION):
-        rows = [
-            model(key=key, text=found.text, language=found.language, answers=found.answers, **owner)
-            for key, found in changed[start : start + ROWS_PER_TRANSACTION]
-        ]
-        with revisions.editing():
-            # Somebody may have withdrawn since the answers were read. Withdrawals take the same lock.
-            counted = set(Response.objects.counted().values_list("pk", flat=True))
-            for row in rows:
+    rows = [
+        model(key=key, text=found.text, language=found.language, answers=found.answers, **owner)
+        for key, found in changed
+    ]
+    if not rows:
+        return
+    givers = [{owners[answer] for answer in row.answers} for row in rows]
+    with revisions.editing():
+        # Somebody may have withdrawn since the answers were read. Withdrawals take the same lock.
+        counted = set(Response.objects.counted().values_list("pk", flat=True))
+        for row, responses in zip(rows, givers, strict=True):
+            row.support = len(responses & counted)
+            if row.support < len(responses):
                 row.answers = [answer for answer in row.answers if owners[answer] in counted]
-                row.support = len({owners[answer] for answer in row.answers})
-            model.objects.bulk_create(
-                rows,
-                update_conflicts=True,
-                unique_fields=["key", *owner],
-                update_fields=["text", "language", "answers", "support"],
-            )
+        upsert(rows, unique=["key", *owner], update=["text", "language", "answers", "support"])
 
 
 def _cover(gathering: Gathering) -> list[Coverage]:

@@ -54,6 +54,12 @@ def test_what_is_no_common_noun_adds_nothing(word):
     assert harvested() == []
 
 
+def test_a_name_made_of_common_nouns_is_told_by_its_capitals():
+    two(CAR, "Land Rover", "Harry Potter", "Roof box")
+    harvest()
+    assert harvested() == [("automobile", "roof box", 2)]
+
+
 def test_an_unmatched_purpose_adds_nothing_and_waits_for_review():
     two(IDLE, "gasket")
     harvest()
@@ -208,6 +214,17 @@ def test_more_answers_take_no_more_queries():
         return len(seen)
 
     assert queries("gasket", 2) == queries("flange", 40)
+
+
+def test_more_words_take_no_more_queries():
+    def queries(stem, count):
+        two(CAR, *(f"{stem}{n}" for n in range(count)), seconds=9999)
+        classify("")
+        with CaptureQueriesContext(connection) as seen:
+            assert harvest().added == count
+        return len(seen)
+
+    assert queries("flange", 1) == queries("gasket", 2500)
 
 
 def test_the_command_reports_and_the_job_is_nightly():
