@@ -68,8 +68,10 @@
       if (seen) {
         [form.elements.seen.value, saved] = [seen, sent];
         // What the server objected to has been put right.
-        for (const fault of all(".fault")) fault.classList.add("past");
+        for (const fault of all(".fault, .notice")) fault.classList.add("past");
         for (const field of all("[aria-invalid]")) field.removeAttribute("aria-invalid");
+        // Otherwise reloading an error page would send the refused answers again, over these.
+        history.replaceState(null, "", location.pathname);
       }
       say(error ?? text.saved, !seen);
       return true;

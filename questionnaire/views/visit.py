@@ -14,7 +14,9 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods
+from rest_framework.authentication import CSRFCheck
 
 from questionnaire import limits, responding
 from questionnaire.models import Response, Step, Survey
@@ -69,6 +71,12 @@ class Visit:
         detail = _("We already have all the answers that we need. Thank you for your time.")
         return self.notice(200, _("No more answers needed"), detail, onward=self.survey.quota_full_url)
 
+    def unverified(self) -> HttpResponse:
+        detail = _(
+            "The survey needs cookies to remember your place. Allow them for this site, then try again."
+        )
+        return self.notice(403, _("That was not saved"), detail, again=self.request.get_full_path())
+
     def onward(self, response: Response) -> HttpResponse:
         """To the first page that still needs an answer."""
         if response.finished_at:
@@ -88,6 +96,8 @@ def retry_after(page: HttpResponse, limit: limits.Limit) -> HttpResponse:
 def survey_page(view: View) -> View:
     """Calls the view with a Visit, in the survey's language if there is a translation."""
 
+    # Checked below instead, so that a refusal is a page of the survey and not of the guide.
+    @csrf_exempt
     @never_cache
     @require_http_methods(["GET", "HEAD", "POST"])
     @wraps(view)
@@ -100,7 +110,9 @@ def survey_page(view: View) -> View:
         with suppress(LookupError):
             language = translation.get_supported_language_variant(survey.language.lower())
         with translation.override(language):
-            page = view(Visit(request, survey, token, response), **arguments)
+            visit = Visit(request, survey, token, response)
+            refused = CSRFCheck(view).process_view(request, view, (), {})
+            page = visit.unverified() if refused else view(visit, **arguments)
         page["Content-Language"] = language
         page["X-Robots-Tag"] = "noindex"
         return page

@@ -239,3 +239,17 @@ def test_the_whole_survey_works_without_scripts(open_phone):
 
     assert Response.objects.counted().count() == 1
     assert stored() == [(BUY[0], ["mileage", "warranty"]), ("sell a van", ["price", "dealer"])]
+
+
+def test_reloading_after_mending_an_error_keeps_the_mended_answers(open_phone):
+    make_survey(max_words=2)
+    phone = begin(open_phone(SMALL))
+    fill(phone, BUY[0], "tyre, wheel, seat")
+    press(phone, "Next")
+    chips(phone).last.click()
+    saved(phone)
+    expect(phone.page.get_by_text("Purpose 1: That is 3 words")).to_be_hidden()
+
+    assert phone.page.reload().request.method == "GET"
+
+    expect(chips(phone)).to_have_text(["tyre", "wheel"])

@@ -170,3 +170,23 @@ def test_withdrawing_after_the_finish_deletes_only_ones_own_answers():
     assert (Response.objects.count(), Answer.objects.count()) == (1, 2)
     assert heading(other.get()) == "Thank you"
     assert me.get(link).status_code == 404
+
+
+def test_without_cookies_the_survey_says_so_and_keeps_the_panels_id():
+    make_survey(panel_parameter="pid")
+    me = Respondent(f"{LINK}?pid=p1", enforce_csrf_checks=True)
+    form = {"consent": "on", "csrfmiddlewaretoken": me.get().context["csrf_token"]}
+    me.client.cookies.clear()
+
+    page = me.post(me.link, form)
+
+    assert (page.status_code, heading(page), Response.objects.count()) == (403, "That was not saved", 0)
+    assert f'href="{LINK}?pid=p1"' in page.text
+
+
+def test_a_withdrawal_that_the_survey_s_own_form_did_not_send_is_refused():
+    make_survey()
+    me = Respondent()
+    me.finish()
+    me.client.handler.enforce_csrf_checks = True
+    assert (me.post(f"{LINK}withdraw/").status_code, Response.objects.count()) == (403, 1)
