@@ -1,10 +1,12 @@
 """Surveys and what respondents answered. Nothing here names a traveller, a user or an address."""
 
+from collections.abc import Iterable
+from datetime import timedelta
 from typing import Any, Self
 
 from django.core.validators import MaxValueValidator, MinValueValidator, URLValidator
 from django.db import models
-from django.db.models import F, Q
+from django.db.models import Count, F, Q
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -114,6 +116,12 @@ class Survey(models.Model):
         segments = self.segments.all() if self.segments.exists() else Segment.objects.all()
         return segments.filter(root__retired=False)
 
+    def filled(self, quotas: Iterable["Quota"]) -> dict["Quota", int]:
+        """How many responses count towards each of these quotas."""
+        named = {f"quota_{quota.pk}": quota for quota in quotas}
+        counts = {name: Count("pk", filter=quota.group or None) for name, quota in named.items()}
+        return {named[name]: count for name, count in self.responses.counted().aggregate(**counts).items()}
+
 
 class Quota(models.Model):
     """The most finished responses wanted from a group. An empty age band or sex stands for any."""
@@ -135,9 +143,6 @@ class Quota(models.Model):
     def group(self) -> Q:
         """Selects the responses of this group."""
         return Q(**{name: value for name in ("age_band", "sex") if (value := getattr(self, name))})
-
-    def filled(self) -> int:
-        return Response.objects.counted().filter(self.group, survey=self.survey_id).count()
 
 
 class ResponseQuerySet(models.QuerySet):
@@ -193,6 +198,12 @@ class Response(models.Model):
 
     def __str__(self) -> str:
         return self.respondent or self.completion_code or f"#{self.pk}"
+
+    @property
+    def took(self) -> timedelta | None:
+        if self.imported or not self.finished_at:
+            return None
+        return timedelta(seconds=round((self.finished_at - self.started_at).total_seconds()))
 
 
 class Answer(models.Model):

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Count, Q
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.crypto import get_random_string
 
@@ -24,11 +24,8 @@ def hash_token(token: str) -> str:
 
 def is_full(survey: Survey, age_band: str = "", sex: str = "") -> bool:
     """Whether a quota that covers such a respondent is filled."""
-    quotas = list(survey.quotas.filter(age_band__in=["", age_band], sex__in=["", sex]))
-    filled = survey.responses.counted().aggregate(
-        **{f"quota_{quota.pk}": Count("pk", filter=quota.group or None) for quota in quotas}
-    )
-    return any(filled[f"quota_{quota.pk}"] >= quota.limit for quota in quotas)
+    quotas = survey.quotas.filter(age_band__in=["", age_band], sex__in=["", sex])
+    return any(count >= quota.limit for quota, count in survey.filled(quotas).items())
 
 
 def begin(survey: Survey, token: str, respondent: str) -> Response | None:

@@ -28,7 +28,7 @@ class Bar(NamedTuple):
 def totals(survey: Survey) -> dict[str, int]:
     flags = {
         f"{name}_count": Count("pk", filter=Q(**{name: True}))
-        for name in ("imported", "excluded", "rushed", "duplicate", "over_quota")
+        for name in ("imported", "excluded", "held", "rushed", "duplicate", "over_quota")
     }
     return survey.responses.aggregate(
         started=Count("pk"),
@@ -56,10 +56,8 @@ def funnel(survey: Survey) -> list[Bar]:
 
 
 def quotas(survey: Survey) -> list[Bar]:
-    wanted = list(survey.quotas.order_by("age_band", "sex"))
-    counts = {f"quota_{quota.pk}": Count("pk", filter=quota.group) for quota in wanted}
-    filled = survey.responses.counted().aggregate(**counts) if wanted else {}
-    return [Bar(str(one), filled[f"quota_{one.pk}"], one.limit, one.limit) for one in wanted]
+    filled = survey.filled(survey.quotas.order_by("age_band", "sex"))
+    return [Bar(str(quota), count, quota.limit, quota.limit) for quota, count in filled.items()]
 
 
 def coverage(found: Coverage) -> list[Bar]:

@@ -60,25 +60,39 @@ class SurveyForm(forms.ModelForm):
             self.add_error("segments_to_pick", _("Only %d segments are offered.") % offered)
 
 
-class _Quotas(forms.BaseInlineFormSet):
+class _QuotaForm(forms.ModelForm):
+    class Meta:
+        model = Quota
+        fields = ["age_band", "sex", "limit"]
+        formfield_callback = _widget_for
+
+
+class _Quotas(forms.BaseFormSet):
+    """Saved as a whole: row by row, two quotas that swap groups would collide, as would a form sent twice."""
+
+    def __init__(self, data: Any, survey: Survey) -> None:
+        self.survey = survey
+        stored = survey.quotas.order_by("pk").values(*_QuotaForm.Meta.fields) if survey.pk else []
+        super().__init__(data, prefix="quotas", initial=[*stored] if data is None else None)
+
+    def _kept(self) -> list[Quota]:
+        return [form.instance for form in self.forms if form.cleaned_data and not form.cleaned_data["DELETE"]]
+
     def clean(self) -> None:
-        super().clean()
-        kept = [form.cleaned_data for form in self.forms if not form.cleaned_data.get("DELETE")]
-        groups = [(row.get("age_band"), row.get("sex")) for row in kept if row]
+        groups = [(quota.age_band, quota.sex) for quota in self._kept()]
         if len(set(groups)) < len(groups):
             raise forms.ValidationError(_("Two quotas are for the same group. Keep one."))
-        if any(map(any, groups)) and not self.instance.asks_about:
+        if any(map(any, groups)) and not self.survey.asks_about:
             raise forms.ValidationError(_("Quotas by age or sex need the survey to ask for them."))
 
+    def save(self) -> None:
+        self.survey.quotas.all().delete()
+        for quota in self._kept():
+            quota.survey = self.survey
+            quota.save()
 
-Quotas = forms.inlineformset_factory(
-    Survey,
-    Quota,
-    formset=_Quotas,
-    fields=["age_band", "sex", "limit"],
-    extra=4,
-    formfield_callback=_widget_for,
-)
+
+Quotas: Any = forms.formset_factory(_QuotaForm, _Quotas, extra=4, can_delete=True)
 
 
 class Upload(Form):

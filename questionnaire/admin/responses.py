@@ -22,6 +22,8 @@ FILTERS = {
     "rushed": (_("rushed"), Q(rushed=True)),
     "duplicate": (_("duplicate"), Q(duplicate=True)),
     "excluded": (_("excluded"), Q(excluded=True)),
+    "held": (_("held by a rate limit"), Q(held=True)),
+    "over_quota": (_("stopped by a quota"), Q(over_quota=True)),
 }
 
 
@@ -32,7 +34,7 @@ def _decide(request: HttpRequest, ids: list[int]) -> HttpResponse:
         exclude(ids)
         messages.success(request, _("Excluded: %d. Their words no longer count.") % len(ids))
     elif request.POST.get("do") == "include":
-        Response.objects.filter(pk__in=ids).update(excluded=False)
+        Response.objects.filter(pk__in=ids).update(excluded=False, held=False)
         ask_for_harvest(request)
     return redirect(request.get_full_path())
 

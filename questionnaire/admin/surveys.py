@@ -4,7 +4,7 @@ from io import BytesIO
 from urllib.parse import urlsplit
 
 import segno
-from django.conf import global_settings, settings
+from django.conf import global_settings
 from django.contrib import messages
 from django.db import transaction
 from django.db.models import Count
@@ -16,6 +16,7 @@ from django.views.decorators.http import require_POST
 from questionnaire.admin import figures, forms
 from questionnaire.admin.queue import ask_for_harvest
 from questionnaire.harvest.models import Coverage
+from questionnaire.links import public_link
 from questionnaire.models import Survey
 
 
@@ -28,7 +29,7 @@ def overview(request: HttpRequest) -> HttpResponse:
 def edit(request: HttpRequest, pk: int | None = None) -> HttpResponse:
     survey = get_object_or_404(Survey, pk=pk) if pk else Survey()
     data = request.POST if request.method == "POST" else None
-    form, quotas = forms.SurveyForm(data, instance=survey), forms.Quotas(data, instance=survey)
+    form, quotas = forms.SurveyForm(data, instance=survey), forms.Quotas(data, survey)
     if all([form.is_valid(), quotas.is_valid()]):
         with transaction.atomic():
             form.save()
@@ -51,23 +52,16 @@ def delete(request: HttpRequest, pk: int) -> HttpResponse:
     return redirect("research:surveys")
 
 
-def _link(request: HttpRequest, survey: Survey) -> str:
-    """At the public address, since the researcher may have come by another."""
-    public = next(iter(settings.CSRF_TRUSTED_ORIGINS), "")
-    return request.build_absolute_uri(public + survey.get_absolute_url())
-
-
 def qr_code(request: HttpRequest, pk: int) -> HttpResponse:
-    image = BytesIO()
-    segno.make_qr(_link(request, get_object_or_404(Survey, pk=pk)), error="m").save(
-        image, kind="svg", scale=8, light="#fff"
-    )
+    image, link = BytesIO(), public_link(request, get_object_or_404(Survey, pk=pk).get_absolute_url())
+    segno.make_qr(link, error="m").save(image, kind="svg", scale=8, light="#fff")
     return HttpResponse(image.getvalue(), content_type="image/svg+xml")
 
 
 def dashboard(request: HttpRequest, pk: int) -> HttpResponse:
     survey = get_object_or_404(Survey, pk=pk)
-    harvested, link = Coverage.objects.filter(survey=survey).first(), _link(request, survey)
+    harvested = Coverage.objects.filter(survey=survey).first()
+    link = public_link(request, survey.get_absolute_url())
     context = {
         "section": "surveys",
         "survey": survey,

@@ -2,7 +2,9 @@
 
 import sys
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any, BinaryIO
 
 from django.utils.text import slugify
@@ -10,6 +12,7 @@ from django.utils.translation import gettext as _
 
 from ontology.labels import fold, tidy
 from ontology.models import Label, Segment
+from ontology.text.tokens import lemmas
 from questionnaire.models import MAX_RESPONDENT, AgeBand, Sex
 from questionnaire.wordlists import MAX_PURPOSE, MAX_WORD, split_words
 from spreadsheets import TableError, read_table
@@ -85,11 +88,22 @@ class Respondent:
     purposes: dict[tuple[int, str], Purpose] = field(default_factory=dict)
 
 
-def _segment_names() -> dict[str, int]:
+def _loosely(name: str) -> str:
+    """The same for "Books and comics" and "book/comic"."""
+    return " ".join(lemma for lemma in lemmas(name) if lemma != "and")
+
+
+def _segment_finder() -> Callable[[str], int | None]:
     """A slug comes before a label, and a live segment's name before a synonym or a retired one's."""
     labels = Label.objects.filter(term__segment__isnull=False).order_by("-term__retired", "preferred")
     slugs = {fold(slug): pk for slug, pk in Segment.objects.values_list("slug", "pk")}
-    return dict(labels.values_list("folded", "term__segment")) | slugs
+    exact = dict(labels.values_list("folded", "term__segment")) | slugs
+
+    @cache
+    def loose() -> dict[str, int]:
+        return {key: pk for name, pk in exact.items() if (key := _loosely(name))}
+
+    return lambda name: exact.get(fold(name)) or loose().get(_loosely(name))
 
 
 def _text(cells: dict[str, str], column: str, longest: int) -> str:
@@ -153,14 +167,15 @@ def read_responses(
     report.notes += table.notes
     if unread := [name for name in table.unknown if name not in EXPORTED_ONLY]:
         report.notes.append(_("These columns were not read: %s.") % ", ".join(unread))
-    segments = _segment_names()
+    find_segment, lost = _segment_finder(), False
     found: dict[str, dict[str, Respondent]] = {}
     for count, (line, cells) in enumerate(table.rows):
         if count == max_rows:
             raise TableError(_("The file has more than %d rows. Split it.") % max_rows)
         try:
             name = _text(cells, "respondent", MAX_RESPONDENT)
-            if not (segment := segments.get(fold(label := _text(cells, "segment", MAX_PURPOSE)))):
+            if not (segment := find_segment(label := _text(cells, "segment", MAX_PURPOSE))):
+                lost = True
                 raise BadRow(_("There is no segment “%s”.") % label)
             purpose = Purpose(line, _text(cells, "purpose", MAX_PURPOSE), _words(cells["words"]))
             slug = survey or slugify(cells.get("survey", ""))[:50] or DEFAULT_SURVEY
@@ -171,6 +186,9 @@ def read_responses(
             report.skip(line, error)
         if len(found) > MAX_SURVEYS:
             raise TableError(_("The column “survey” names more than %d surveys.") % MAX_SURVEYS)
+    if lost:
+        slugs = Segment.objects.filter(root__retired=False).values_list("slug", flat=True)
+        report.notes.append(_("The segments are: %s.") % ", ".join(slugs))
     if not found:
-        raise TableError(" ".join([_("No row could be used."), *report.problems[:3]]))
+        raise TableError(" ".join([_("No row could be used."), *report.problems[:3], *report.notes]))
     return found

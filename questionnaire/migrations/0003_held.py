@@ -4,15 +4,18 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('questionnaire', '0002_harvest'),
+        ("questionnaire", "0002_harvest"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='response',
-            name='held',
-            field=models.BooleanField(default=False, help_text='Excluded on arrival: its address had sent too many words.', verbose_name='held'),
+            model_name="response",
+            name="held",
+            field=models.BooleanField(
+                default=False,
+                help_text="Excluded on arrival: its address had sent too many words.",
+                verbose_name="held",
+            ),
         ),
     ]

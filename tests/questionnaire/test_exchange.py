@@ -82,6 +82,14 @@ def test_a_segment_goes_by_any_label(load):
     assert Answer.objects.get().segment.slug == "tv"
 
 
+def test_segments_are_found_whatever_their_plural_or_punctuation(load):
+    names = ["Books and comics", "book / comic", "Games", "food & drink", "zeppelins", "?"]
+    report = load(HEAD + "".join(f"r{n},{name},browse,list\n" for n, name in enumerate(names)))
+    found = Answer.objects.order_by("pk").values_list("segment__slug", flat=True)
+    assert list(found) == ["book", "book", "game", "food"]
+    assert report["notes"][-1].startswith("The segments are: tv, music, book, ")
+
+
 def test_bad_rows_are_named_by_line_and_the_rest_is_imported(load):
     report = load(f"{TWO}r3,zeppelins,fly,gas\n,music,sing,song\nr4,music,,song\nr5,music,sing,{'a' * 61}")
     assert (counts(report), Response.objects.count()) == ((2, 0, 0, 0, 4), 2)

@@ -122,7 +122,7 @@ def test_a_survey_is_made_with_its_quotas_and_shows_its_public_link(researcher, 
     [
         ({"segments_to_pick": 24}, "Only 23 segments"),
         ({"opens_at": "2027-02-01T00:00", "closes_at": "2027-01-01T00:00"}, "must open before"),
-        ({"quotas-1-sex": "male", "quotas-1-limit": 3}, "duplicate"),
+        ({"quotas-1-sex": "male", "quotas-1-limit": 3}, "same group"),
         ({"asks_about": ""}, "need the survey to ask"),
         ({"completion_url": "javascript:alert(1)"}, "valid URL"),
     ],
@@ -261,11 +261,10 @@ def test_a_word_is_traced_to_its_answers(expert):
 
 
 def test_quotas_are_changed_and_removed(researcher):
-    men, women = (survey().quotas.create(sex=sex, limit=5) for sex in ("male", "female"))
+    for sex in ("male", "female"):
+        survey().quotas.create(sex=sex, limit=5)
     rows = {
         "quotas-INITIAL_FORMS": 2,
-        "quotas-0-id": men.pk,
-        "quotas-1-id": women.pk,
         "quotas-1-DELETE": "on",
     }
 
@@ -279,3 +278,41 @@ def test_an_upload_with_too_many_rows_is_refused_whole(researcher, monkeypatch):
     file = SimpleUploadedFile("a.csv", b"respondent,segment,purpose,words\nr1,music,sing,a\nr2,music,sing,a")
     page = researcher.post(f"{ROOT}files/", {"file": file})
     assert ("more than 1 rows" in page.text, Response.objects.count()) == (True, 0)
+
+
+def test_two_quotas_can_swap_groups_and_the_form_can_be_sent_twice(researcher):
+    for sex in ("female", "male"):
+        survey().quotas.create(sex=sex, limit=5)
+    rows = {"quotas-TOTAL_FORMS": 3, "quotas-INITIAL_FORMS": 2, "quotas-2-limit": 900}
+    rows |= {"quotas-1-sex": "female", "quotas-1-limit": 7}
+
+    for _twice in range(2):
+        page = researcher.post(f"{ROOT}{survey('spring').pk}/edit/", SETTINGS | rows | {"slug": "spring"})
+
+    assert page.status_code == 302
+    assert sorted(survey().quotas.values_list("sex", "limit")) == [("", 900), ("female", 7), ("male", 500)]
+
+
+def test_held_responses_are_announced_until_they_are_included(researcher):
+    held, _other = respond((CAR,), held=True, excluded=True), respond((CAR,), excluded=True)
+    dashboard = f"{ROOT}{survey().pk}/"
+    assert "A rate limit held 1 response," in researcher.get(dashboard).text
+    assert list(researcher.get(f"{dashboard}responses/?only=held").context["page"]) == [held]
+    assert "held by a rate limit" in researcher.get(f"{ROOT}responses/{held.pk}/").text
+
+    researcher.post(f"{dashboard}responses/", {"do": "include", "seen": held.pk})
+
+    assert "A rate limit held" not in researcher.get(dashboard).text
+
+
+def test_a_response_shows_its_seconds_and_its_code(researcher):
+    response = respond((CAR,), seconds=42, respondent="p1", completion_code="ABCD2345")
+    page = researcher.get(f"{ROOT}responses/{response.pk}/").text
+    assert ("0:00:42" in page, "ABCD2345" in page) == (True, True)
+    assert "0:00:42" in researcher.get(f"{ROOT}{survey().pk}/responses/").text
+
+
+def test_a_panel_survey_shows_a_link_that_opens_and_no_qr_code(researcher):
+    panel = Survey.objects.create(title="Panel", slug="panel", panel_parameter="pid")
+    page = researcher.get(f"{ROOT}{panel.pk}/").text
+    assert ('/survey/panel/?pid=ID"' in page, "qr.svg" in page) == (True, False)
