@@ -9,6 +9,7 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from ontology.text.purposes import LONGEST_PURPOSE
+from recommender.api.paging import Paging
 from recommender.cases.purposes import Purpose
 from recommender.cases.starting import DEFAULT_CARDS, MOST_CARDS, MOST_STATED
 from recommender.catalogue.finding import LONGEST_SEARCH
@@ -17,7 +18,6 @@ from recommender.catalogue.times import parse_time
 from recommender.engine.features import Op
 
 OPS = [op.value for op in Op if op is not Op.ANY]
-MOST_PER_PAGE = 500
 
 
 def parse(serializer: type[serializers.Serializer], data: Any, *, partial: bool = False) -> dict[str, Any]:
@@ -68,7 +68,7 @@ def sample() -> serializers.BooleanField:
     return serializers.BooleanField(default=False, help_text="Search the fictional sample town instead.")
 
 
-class PlacesQuery(serializers.Serializer):
+class PlacesQuery(Paging):
     lat = Degrees(90, required=False)
     lon = Degrees(180, required=False)
     radius_m = radius()
@@ -78,8 +78,6 @@ class PlacesQuery(serializers.Serializer):
     )
     at = Time()
     sample = sample()
-    page = serializers.IntegerField(min_value=1, max_value=10**6, default=1)
-    page_size = serializers.IntegerField(min_value=1, max_value=MOST_PER_PAGE, default=100)
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         missing = [name for name in ("lat", "lon") if name not in attrs]

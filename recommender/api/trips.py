@@ -18,10 +18,10 @@ from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import Serializer
-from rest_framework.utils.urls import replace_query_param
 from rest_framework.views import APIView
 
 from recommender.api import trips_shapes as shapes
+from recommender.api.paging import Paging, paged
 from recommender.api.requests import parse
 from recommender.api.schema import responses
 from recommender.catalogue import landmarks
@@ -49,7 +49,7 @@ exported = extend_schema(
 )
 
 
-def listing(name: str, answer: type, order: str, query: type[Serializer] = shapes.Paging) -> Any:
+def listing(name: str, answer: type, order: str, query: type[Serializer] = Paging) -> Any:
     described = responses(200, answer, order, 400, 401, 404)
     return extend_schema(operation_id=f"{name}_list", parameters=[query], responses=described)
 
@@ -83,12 +83,9 @@ class PlansView(APIView):
         return parse(shape, self.request.data, partial=True)
 
     def paged(self, rows: QuerySet | Sequence[Any], describe: Callable[[Any], list[Any]]) -> Response:
-        asked = parse(shapes.Paging, self.request.query_params)
+        asked = parse(Paging, self.request.query_params)
         count = rows.count() if isinstance(rows, QuerySet) else len(rows)
-        end = asked["page"] * asked["page_size"]
-        following = replace_query_param(self.request.build_absolute_uri(), "page", asked["page"] + 1)
-        results = describe(rows[end - asked["page_size"] : end])
-        return Response({"count": count, "next": following if end < count else None, "results": results})
+        return paged(self.request, asked, count, lambda start, end: describe(rows[start:end]))
 
     def trips(self, trips: Any) -> list[Any]:
         return [shapes.trip(trip, [one.slug for one in self.interests.of(trip.interests)]) for trip in trips]

@@ -7,16 +7,12 @@ from django.utils.translation import gettext as _
 from rest_framework import serializers
 
 from recommender.api import answers, requests
+from recommender.api.paging import Paging
 from recommender.catalogue.listings import minute_of, sight
 from recommender.catalogue.wording import PlaceWording
 from recommender.plans.entries import Entry
 from recommender.plans.models import BagItem, Note, Trip
 from recommender.plans.trips import PLAN
-
-
-class Paging(serializers.Serializer):
-    page = serializers.IntegerField(min_value=1, max_value=10**6, default=1)
-    page_size = serializers.IntegerField(min_value=1, max_value=requests.MOST_PER_PAGE, default=100)
 
 
 class NotesQuery(Paging):

@@ -7,10 +7,10 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import Serializer
-from rest_framework.utils.urls import replace_query_param
 from rest_framework.views import APIView
 
 from recommender.api import answers, requests
+from recommender.api.paging import paged
 from recommender.api.requests import parse
 from recommender.api.schema import responses
 from recommender.cases import conversation as talk
@@ -55,12 +55,15 @@ class Places(APIView):
         spot = Spot(asked["lat"], asked["lon"], asked["sample"]) if "lat" in asked else None
         radius_m = asked.get("radius_m") or (MAX_RADIUS_M if asked["q"] else AROUND_M)
         found = find_places(spot, radius_m=radius_m, kind=asked["kind"], text=asked["q"])
-        end = asked["page"] * asked["page_size"]
-        count, ids = found.total(), found.slice(end - asked["page_size"], end)
         moment = asked.get("at") or timezone.now()
-        following = replace_query_param(request.build_absolute_uri(), "page", asked["page"] + 1)
-        results = [answers.place(seen, wording) for seen in sight_all(ids, spot, moment, wording.schema)]
-        return Response({"count": count, "next": following if end < count else None, "results": results})
+
+        def results(start: int, end: int) -> list[answers.PlaceAnswer]:
+            return [
+                answers.place(seen, wording)
+                for seen in sight_all(found.slice(start, end), spot, moment, wording.schema)
+            ]
+
+        return paged(request, asked, found.total(), results)
 
 
 class Cases(APIView):

@@ -20,7 +20,7 @@ from recommender.catalogue.geography import SAMPLE_GRID
 from recommender.catalogue.listings import moment_of
 from recommender.catalogue.nearby import Nearby, Search
 from recommender.catalogue.schema import Schema
-from recommender.engine.assumptions import Assumption, Origin
+from recommender.engine.assumptions import AVOIDED, Assumption
 from recommender.engine.features import PRICE, Card
 from recommender.engine.initialisation import PAPER, Memory, Options, assume, rated_badly
 from recommender.engine.table import Table
@@ -34,6 +34,7 @@ CONVERSATIONS = 20
 # The kind whose choices depend on the time of day.
 MEALS = "eat"
 SAME_MEAL_HOURS = 3
+SIGHTS = "see"
 
 
 class Noted(NamedTuple):
@@ -80,6 +81,7 @@ def assumptions_for(
     packed = [place for place, *_ in bag]
     memory = Memory(
         choices=[*noted, *disliked_in_bag],
+        once_is_enough=kind == SIGHTS,
         habit=habit_of([criticised for (criticised,) in conversations(traveller)]),
         everyone=learnt.weights,
         similar=chosen_on_similar_trips(trip, packed, kind, case.ranker, schema) if trip else (),
@@ -103,9 +105,9 @@ def _for_this_meal(notes: list[Noted], search: Search) -> list[Noted]:
 
 
 def _in_play(assumed: Iterable[Assumption], table: Table) -> Iterator[Assumption]:
-    """Without the badly rated places that this search could not show anyway."""
+    """Without the places to avoid that this search could not show anyway."""
     for assumption in assumed:
-        if assumption.origin is not Origin.RATED_BADLY:
+        if assumption.origin not in AVOIDED:
             yield assumption
         elif cards := tuple(card for card in assumption.cards if card.id in table.ids):
             yield replace(assumption, cards=cards, shares=(1 / len(cards),) * len(cards))

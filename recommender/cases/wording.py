@@ -15,7 +15,7 @@ from recommender.catalogue.habits import Habits
 from recommender.catalogue.listings import DAY, Sighting
 from recommender.catalogue.nearby import Search
 from recommender.catalogue.wording import PlaceWording, sentence
-from recommender.engine.assumptions import Assumption, Origin
+from recommender.engine.assumptions import AVOIDED, Assumption, Origin
 from recommender.engine.features import CEILINGS, CLOSES_IN, DISTANCE, PRICE, WORD_OPS, Op, Type
 from recommender.engine.preferences import Preference
 from recommender.engine.reasons import Reason, Why
@@ -23,6 +23,7 @@ from recommender.engine.reasons import Reason, Why
 SOURCES = {
     Origin.LAST_CHOICE: gettext_noop("Your notes"),
     Origin.SIMILAR_PLANS: gettext_noop("Similar trips"),
+    Origin.SEEN: gettext_noop("Seen already"),
     Origin.RATED_BADLY: gettext_noop("Your ratings"),
     Origin.OWN_CRITIQUES: gettext_noop("Your searches"),
     Origin.EVERYONE: gettext_noop("Others’ searches"),
@@ -108,7 +109,7 @@ class Wording(PlaceWording):
         names = (
             _("%(first)s +%(more)s") % {"first": first.name, "more": len(others)} if others else first.name
         )
-        return source, (_("not %s") if assumed.origin is Origin.RATED_BADLY else _("like %s")) % names
+        return source, (_("not %s") if assumed.origin in AVOIDED else _("like %s")) % names
 
     def _remembered(self, assumed: Assumption, *, itself: bool) -> str:
         if assumed.origin is Origin.LAST_CHOICE:

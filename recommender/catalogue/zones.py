@@ -27,11 +27,10 @@ def zone_around(lat: float, lon: float, *, sample: bool = False) -> str:
     for reach_m in _REACHES_M:
         around = Cell.objects.filter(in_spans(geography.cell_spans(lat, lon, reach_m, sample=sample), "id"))
         if zones := {zone for found in around.values_list("zones", flat=True).distinct() for zone in found}:
-            key, zone = (
-                (cell, *zones) if len(zones) == 1 else (spot, _zone_of_nearest(lat, lon, reach_m, sample))
-            )
+            border = len(zones) > 1
+            zone = _zone_of_nearest(lat, lon, reach_m, sample) if border else zones.pop()
             with _lock:
-                return _known.setdefault(key, zone)
+                return _known.setdefault(spot if border else cell, zone)
     return "UTC"
 
 

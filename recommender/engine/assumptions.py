@@ -14,6 +14,7 @@ from recommender.engine.weights import Weights
 class Origin(StrEnum):
     LAST_CHOICE = "last_choice"  # Init 2b; one card
     SIMILAR_PLANS = "similar_plans"  # Init 2a; cards, from the most similar plan first
+    SEEN = "seen"  # cards that the traveller chose, of a kind that nobody needs twice
     RATED_BADLY = "rated_badly"  # cards that the traveller chose and did not like
     OWN_CRITIQUES = "own_critiques"  # eq. 9; weights
     EVERYONE = "everyone"  # eq. 10; weights
@@ -23,6 +24,8 @@ class Origin(StrEnum):
 
 # The origins of the paper's favourite pattern.
 PATTERNS = (Origin.LAST_CHOICE, Origin.SIMILAR_PLANS)
+# The origins whose cards are held back rather than imitated.
+AVOIDED = (Origin.RATED_BADLY, Origin.SEEN)
 
 
 @dataclass(frozen=True)

@@ -5,16 +5,16 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from recommender.engine.assumptions import Assumption, Origin, history_weights
+from recommender.engine.assumptions import AVOIDED, Assumption, Origin, history_weights
 from recommender.engine.columns import Numbers
-from recommender.engine.features import DISTANCE, Mask
+from recommender.engine.features import DISTANCE, Card, Mask
 from recommender.engine.preferences import Preference, like
 from recommender.engine.table import Table
 
 # How fast the chance falls with distance from a place that was chosen before.
 LIKENESS = {Origin.LAST_CHOICE: 3.0, Origin.SIMILAR_PLANS: 3.0}
 MEETS_HINT = 2.0
-RATED_BADLY = 0.05
+HELD_BACK = 0.05
 # For someone who often asks for closer or for open later: the fall for each unit of extra weight.
 IMPATIENCE = 0.5
 
@@ -26,10 +26,10 @@ def hinted(table: Table, assumed: Sequence[Assumption]) -> NDArray[np.float64]:
         if assumption.hint:
             verdict = table.judge(assumption.hint)
             prior *= MEETS_HINT ** (verdict.met + 0.5 * verdict.unknown)
-        elif assumption.origin is Origin.RATED_BADLY:
-            prior[table.rows_of([card.id for card in assumption.cards])] *= RATED_BADLY
+        elif assumption.origin in AVOIDED:
+            prior[table.rows_of([card.id for card in assumption.cards])] *= HELD_BACK
         elif assumption.cards:
-            distances = np.array([table.distance_to(card.values) for card in assumption.cards])
+            distances = np.array([_unlikeness(table, card) for card in assumption.cards])
             prior *= assumption.shares @ np.exp(-LIKENESS[assumption.origin] * distances)
     # The hypotheses weigh only what makes places alike, so the other weights have to act here.
     for name, weight in history_weights(assumed, list(table.columns)).items():
@@ -43,6 +43,13 @@ def hinted(table: Table, assumed: Sequence[Assumption]) -> NDArray[np.float64]:
             best = np.nanmin if name == DISTANCE else np.nanmax
             prior *= np.exp(-IMPATIENCE * (weight - 1) * column.distance_to(best(column.values)))
     return prior
+
+
+def _unlikeness(table: Table, card: Card) -> NDArray[np.float32]:
+    """Of a place on a map little but its cuisine may be known, which must not make that count for all."""
+    known = sum(column.feature.name in card.values for column in table.traits)
+    silent = sum(c.feature.volunteered and c.feature.name not in card.values for c in table.traits)
+    return table.distance_to(card.values) * np.float32(known / max(known + silent, 1))
 
 
 def favoured(table: Table, assumed: Iterable[Assumption]) -> Iterator[tuple[Assumption, Preference, Mask]]:

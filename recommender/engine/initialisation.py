@@ -45,6 +45,8 @@ class Memory:
     choices: Sequence[tuple[Card, int | None]] = ()
     # `plans.similar_choices`, with a card for each place.
     similar: Sequence[tuple[Card, float]] = ()
+    # Whether a place of this kind is done with once visited, as a sight is.
+    once_is_enough: bool = False
     habit: Habit = field(default_factory=Habit)
     # `Population.weights`.
     everyone: Weights = field(default_factory=dict)
@@ -77,6 +79,8 @@ def _as_hints(memory: Memory, options: Options) -> Iterator[Assumption]:
     yield from _places(Origin.LAST_CHOICE, liked[:1])
     yield from _places(Origin.SIMILAR_PLANS, [pair for pair in memory.similar if pair[0].id not in disliked])
     yield from _places(Origin.RATED_BADLY, [(card, 1) for card in disliked.values()])
+    if memory.once_is_enough:
+        yield from _places(Origin.SEEN, liked)
     if memory.budget:
         yield Assumption(Origin.BUDGET, hint=Preference(PRICE, Op.AT_MOST, memory.budget))
     for segment, words in memory.interests.items():

@@ -1,7 +1,7 @@
 """A made-up past for the `memory` benchmark, written into the installation that it is run in."""
 
 from collections import defaultdict
-from datetime import date, timedelta
+from datetime import UTC, date, datetime, timedelta
 from functools import cache
 from random import Random
 from typing import Any
@@ -27,6 +27,7 @@ CRITIQUES = [
 ]
 # Every trip holds the week that the benchmark's searches are for.
 WEEK = date(2027, 5, 10)
+MIDNIGHT = datetime(2027, 5, 1, tzinfo=UTC)
 Rows = dict[type[models.Model], list[dict[str, Any]]]
 
 
@@ -73,7 +74,8 @@ def _add_traveller(
         chosen = pick() if random.random() < 0.7 else None
         if chosen:
             rating = random.choice([None] * 5 + [2, 3, 4, 4, 5])
-            rows[Note].append({"id": pk, "traveller": number, "place": chosen, "rating": rating})
+            visit = {"rating": rating, "visit_at": MIDNIGHT + timedelta(hours=random.randrange(8, 23))}
+            rows[Note].append({"id": pk, "traveller": number, "place": chosen, **visit})
         outcome = {
             "status": Status.SELECTED if chosen else Status.QUIT,
             "chosen": chosen,

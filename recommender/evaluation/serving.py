@@ -67,7 +67,9 @@ class Client:
         response = self.connection.getresponse()
         sent = response.read()
         milliseconds = (time.perf_counter() - started) * 1000
-        text = (gzip.decompress(sent) if response.headers["Content-Encoding"] else sent).decode(errors="replace")
+        text = (gzip.decompress(sent) if response.headers["Content-Encoding"] else sent).decode(
+            errors="replace"
+        )
         if response.status >= 300:
             raise RunFailed(f"{method} {path} answered {response.status}: {text[:300]}")
         for header in response.headers.get_all("Set-Cookie", []):

@@ -4,15 +4,14 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('recommender', '0003_case_note_turn_remove_landmark_landmark_by_cell_and_more'),
+        ("recommender", "0003_case_note_turn_remove_landmark_landmark_by_cell_and_more"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='cell',
-            name='zones',
+            model_name="cell",
+            name="zones",
             field=models.JSONField(default=list),
         ),
     ]

@@ -4,15 +4,14 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('recommender', '0008_case_base'),
+        ("recommender", "0008_case_base"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='feature',
-            name='plain_words',
-            field=models.JSONField(blank=True, default=list, verbose_name='words that go without saying'),
+            model_name="feature",
+            name="plain_words",
+            field=models.JSONField(blank=True, default=list, verbose_name="words that go without saying"),
         ),
     ]

@@ -333,3 +333,15 @@ def test_new_need_puts_the_confirmed_first_on_the_screen_that_is_open(api):
 
     assert (api.look()["cycle"], api.names) == (2, ["Green", "Unsure"])
     assert api.look()["cycle"] == 2
+
+
+def test_sight_that_was_visited_does_not_lead_the_next_screen(api):
+    seen = add_place("Seen", 100, kinds=["see"], category=["museum"])
+    add_place("Other museum", 400, kinds=["see"], category=["museum"])
+    add_place("Statue", 300, kinds=["see"], category=["artwork"])
+    api.start(kind="see")
+    api.move("select", place=seen.pk)
+
+    api.start(kind="see", k=2)
+
+    assert api.names == ["Other museum", "Statue"]
