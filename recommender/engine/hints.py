@@ -14,7 +14,7 @@ from recommender.engine.table import Table
 # How fast the chance falls with distance from a place that was chosen before.
 LIKENESS = {Origin.LAST_CHOICE: 3.0, Origin.SIMILAR_PLANS: 3.0}
 MEETS_HINT = 2.0
-HELD_BACK = 0.05
+HELD_BACK = 0.01
 # For someone who often asks for closer or for open later: the fall for each unit of extra weight.
 IMPATIENCE = 0.5
 

@@ -45,8 +45,6 @@ class Memory:
     choices: Sequence[tuple[Card, int | None]] = ()
     # `plans.similar_choices`, with a card for each place.
     similar: Sequence[tuple[Card, float]] = ()
-    # Whether a place of this kind is done with once visited, as a sight is.
-    once_is_enough: bool = False
     habit: Habit = field(default_factory=Habit)
     # `Population.weights`.
     everyone: Weights = field(default_factory=dict)
@@ -54,6 +52,8 @@ class Memory:
     budget: int | None = None
     # For each segment of interest, the (feature, word) pairs that mark its places.
     interests: Mapping[str, Sequence[tuple[str, str]]] = field(default_factory=dict)
+    # Whether a place of this kind is done with once visited, as a sight is.
+    once_is_enough: bool = False
 
 
 def rated_badly(rating: int | None) -> bool:
