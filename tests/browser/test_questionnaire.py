@@ -15,7 +15,7 @@ from tests.town import NOON
 
 
 def press(phone, name):
-    with phone.page.expect_navigation():
+    with phone.page.expect_event("load"):
         phone.button(name).click()
 
 
@@ -69,7 +69,7 @@ def test_two_respondents_teach_the_classifier_a_word_and_a_withdrawal_takes_it_b
         fill(phone, "I want to buy a used car", typed)
         phone.button("Add another purpose").click()
         fill(phone, "I want to kill time", "thimble")
-        with phone.page.expect_navigation():
+        with phone.page.expect_event("load"):
             phone.page.get_by_role("button", name="Finish", exact=True).click()
         expect(phone.page.get_by_text("Your completion code")).to_be_visible()
     assert known() == {}
@@ -116,7 +116,7 @@ def test_every_page_fits_the_width_and_passes_axe(open_phone, size):
     press(phone, "Finish later")
     check("later")
     page.get_by_role("link", name="Carry on").click()
-    with page.expect_navigation():
+    with page.expect_event("load"):
         page.get_by_role("button", name="Finish", exact=True).click()
     check("thanks")
     page.get_by_role("link", name="Withdraw").click()
@@ -234,7 +234,7 @@ def test_the_whole_survey_works_without_scripts(open_phone):
     fill(phone, *BUY)
     press(phone, "Add another purpose")
     fill(phone, "sell a van", "price\ndealer")
-    with phone.page.expect_navigation():
+    with phone.page.expect_event("load"):
         phone.page.get_by_role("button", name="Finish", exact=True).click()
 
     assert Response.objects.counted().count() == 1

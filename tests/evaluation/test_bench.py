@@ -32,6 +32,14 @@ def test_the_memory_benchmark_starts_from_plans_and_histories_after_a_nightly_re
     assert [figure["met"] for figure in figures if figure["target"] == "at least 3"] == [True]
 
 
+def test_the_taps_benchmark_holds_conversations_on_pages_and_in_the_api_beside_both_baselines():
+    figures = json.loads(bench("taps", "--quick", "--json"))["taps"]
+
+    assert all(figure["value"] > 0 for figure in figures)
+    assert sum("against the one-row view" in figure["label"] for figure in figures) == 10
+    assert sum("faster than the loop" in figure["label"] for figure in figures) == 10
+
+
 def test_the_table_says_which_targets_are_met(monkeypatch):
     figures = [Figure("Speed", 12, "x", at_least=10), Figure("Size", 300, "MB", at_most=200)]
     monkeypatch.setitem(BENCHMARKS, "toy", lambda quick: figures)

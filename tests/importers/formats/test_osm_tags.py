@@ -160,7 +160,7 @@ def test_every_built_in_amenity_can_be_read():
     tags = tags_of(
         "tourism=museum outdoor_seating=yes internet_access=wlan takeaway=only delivery=yes toilets=yes"
         " air_conditioning=yes changing_table=yes payment:visa=yes dog=leashed smoking=no fee=no"
-        " breakfast=yes"
+        " breakfast=yes live_music=yes"
     )
     labels = next(feature["word_labels"] for feature in builtin.FEATURES if feature["name"] == "amenities")
 
