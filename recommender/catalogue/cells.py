@@ -21,7 +21,7 @@ from recommender.catalogue.models import Cell, Place, in_spans
 from recommender.catalogue.schema import Schema, Version, load_schema
 from recommender.engine.columns import Column, column_of
 
-CACHED_PLACES = 40_000
+CACHED_PLACES = 32_000
 CACHED_CELLS = 20_000
 # What an all but empty block weighs, in places.
 BLOCK_OVERHEAD = 25

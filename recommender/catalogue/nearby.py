@@ -17,7 +17,7 @@ from recommender.engine.preferences import Preference
 from recommender.engine.table import Table
 
 # A search whose map cells hold more places of its kind than this is narrowed, down to this radius.
-MOST_PLACES = 20_000
+MOST_PLACES = 15_000
 NARROWEST_M = 2000
 # Appeal before anything is said: it halves with the first 2.5 minutes on foot, and is a tenth at 12.
 EASY_WALK = 8

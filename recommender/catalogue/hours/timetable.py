@@ -87,7 +87,7 @@ def _periods(text: str, site: Site, start: int, end: int) -> list[tuple[int, int
     return [(start, end, MAYBE)]
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=8192)
 def _expand(text: str, zone: str, lat: float, lon: float, day: int) -> bytes:
     """Rows of (start, state, closing) for arrivals of which the earliest is on a UTC day."""
     first = day * DAY
