@@ -14,7 +14,7 @@ import numpy as np
 from cachetools import LRUCache, cached
 from numpy.typing import NDArray
 
-from recommender.catalogue import geography, zones
+from recommender.catalogue import geography, names, zones
 from recommender.catalogue.hours import Timetable
 from recommender.catalogue.listings import Listing, Spot, pack, read_listings
 from recommender.catalogue.models import Cell, Place, in_spans
@@ -139,7 +139,8 @@ def _build(places: Sequence[Listing], kind: str, schema: Schema) -> Block:
         lats=np.array([place.lat for place in places]),
         lons=np.array([place.lon for place in places]),
         prominence=np.array([place.prominence for place in places]),
-        brands=np.array([hash(place.name.casefold()) for place in places], dtype=np.int64),
+        # A chain's branches begin alike: "Robert's Coffee", "Roberts Coffee Forum".
+        brands=np.array([hash(tuple(names.words(place.name)[:2])) for place in places], dtype=np.int64),
         records=np.array(list(map(pack, places)), dtype=np.object_),
         columns=columns,
         timetables=[(len(places), Timetable([p.hours for p in places], [p.zone for p in places], lat, lon))],

@@ -337,7 +337,7 @@ def test_wish_for_a_diet_still_puts_places_first_after_the_next_wish(api):
 
 
 def test_one_chain_does_not_fill_the_screen(api):
-    for metres, name in enumerate(["Bean Stop", "BEAN STOP", "Bean Stop", "Kuu", "Forno"], 1):
+    for metres, name in enumerate(["Bean Stop", "BEAN STOP", "Bean-Stop Forum", "Kuu", "Forno"], 1):
         add_place(name, 100 * metres)
 
     api.start(k=3)
