@@ -94,8 +94,9 @@ def test_plan_pack_rate_and_delete(open_phone, size):
     follow(phone, "Delete trip")
     phone.check("delete")
     phone.tap("Delete trip")
-    page.go_back()
-    expect(page.get_by_role("heading", level=1)).to_be_visible()
+    with page.expect_event("load"):
+        page.go_back()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Nothing here")
     assert not Trip.objects.exists()
 
 
