@@ -1,10 +1,9 @@
 import shutil
-from contextlib import suppress
 from io import StringIO
 
 import pytest
 from django.core.management import call_command
-from playwright.sync_api import Error, sync_playwright
+from playwright.sync_api import sync_playwright
 
 from tests.browser.phone import SMALL, Phone
 from tests.town import HERE, NOON
@@ -51,11 +50,7 @@ def open_phone(chromium, live_server, time_machine):
 
     yield open_one
     for phone in phones:
-        # Closing a context hangs for good if a reload commits meanwhile, so each tab is emptied first.
-        for page in phone.page.context.pages:
-            with suppress(Error):
-                page.goto("about:blank", timeout=5000)
-        phone.page.context.close()
+        phone.close()
     assert [fault for phone in phones for fault in phone.faults] == []
 
 

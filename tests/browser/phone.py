@@ -1,11 +1,11 @@
 """Using the site as a traveller does."""
 
 import os
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 SMALL, TALL = (360, 640), (390, 844)
 
@@ -19,6 +19,13 @@ class Phone:
     def _note_breach(self, message):
         if "Content Security Policy" in message.text:
             self.faults.append(message.text)
+
+    def close(self):
+        # Closing a context hangs for good if a reload commits meanwhile, so each tab is emptied first.
+        for page in self.page.context.pages:
+            with suppress(Error):
+                page.goto("about:blank", timeout=5000)
+        self.page.context.close()
 
     def button(self, name):
         scope = self.page.locator("dialog") if self.page.locator("dialog").count() else self.page

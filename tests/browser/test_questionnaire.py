@@ -115,7 +115,8 @@ def test_every_page_fits_the_width_and_passes_axe(open_phone, size):
     check("topic")
     press(phone, "Finish later")
     check("later")
-    page.get_by_role("link", name="Carry on").click()
+    with page.expect_event("load"):
+        page.get_by_role("link", name="Carry on").click()
     with page.expect_event("load"):
         page.get_by_role("button", name="Finish", exact=True).click()
     check("thanks")

@@ -29,7 +29,7 @@ def desk(chromium, live_server):
 
     yield open_one
     for one in desks:
-        one.page.context.close()
+        one.close()
     assert [fault for one in desks for fault in one.faults] == []
 
 
