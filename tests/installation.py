@@ -43,7 +43,7 @@ class Installation:
         clean = {name: value for name, value in os.environ.items() if not name.startswith(INHERITED_SETTINGS)}
         return subprocess.Popen(
             [self.script, *map(str, arguments)],
-            env=clean | {"ONTOUR_DATA_DIR": str(self.data)} | environment,
+            env=clean | {"ONTOUR_DATA_DIR": str(self.data), "ONTOUR_OVERPASS_URL": "off"} | environment,
             cwd=self.data.parent,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,

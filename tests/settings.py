@@ -6,6 +6,7 @@ import shutil
 import tempfile
 
 os.environ["ONTOUR_DATA_DIR"] = tempfile.mkdtemp(prefix="ontour-tests-")
+os.environ["ONTOUR_OVERPASS_URL"] = "off"
 os.environ.pop("REDIS_URL", None)
 atexit.register(shutil.rmtree, os.environ["ONTOUR_DATA_DIR"], ignore_errors=True)
 

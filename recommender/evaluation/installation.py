@@ -40,7 +40,11 @@ class Installation:
     def environment(self) -> dict[str, str]:
         """For child processes, such as `[*ONTOUR, "serve"]`."""
         own = {name: value for name, value in os.environ.items() if not name.startswith(_OPERATORS_SETTINGS)}
-        return own | {"ONTOUR_DATA_DIR": str(self.folder), "DJANGO_SETTINGS_MODULE": "config.settings"}
+        return own | {
+            "ONTOUR_DATA_DIR": str(self.folder),
+            "ONTOUR_OVERPASS_URL": "off",
+            "DJANGO_SETTINGS_MODULE": "config.settings",
+        }
 
     def run(self, *arguments: str | Path) -> Run:
         """Run an `ontour` command to its end, watching its time and memory."""
