@@ -6,6 +6,9 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
 
 from recommender.catalogue.models import Kind
 from recommender.catalogue.names import name_key
@@ -175,3 +178,13 @@ def import_places(
         for column in () if dry_run else columns:
             features.define(column, loader.kinds_with[column.feature])
         return loader.write(stated, dry_run=dry_run)
+
+
+def import_bytes(name: str, content: bytes, **options: Any) -> Report:
+    """`import_places` for a download, which messages call by this name."""
+    with TemporaryDirectory() as folder:
+        (path := Path(folder, "download")).write_bytes(content)
+        try:
+            return import_places([str(path)], **options)
+        except BadInput as error:
+            raise type(error)(str(error).replace(str(path), name)) from error

@@ -15,6 +15,10 @@ from recommender.importers.matching import Group
 TELLING_LOSS = 10
 
 
+class SweepingRetirement(BadInput):
+    """The import would retire most of its source, and needs the operator's word."""
+
+
 def _excess(held: Counter[str], leaving: Collection[str]) -> str:
     """Says what would lose more than half, if anything. Both count places by their type of object."""
     if 2 * len(leaving) > held.total():
@@ -66,7 +70,7 @@ class Retirement:
         # A place that is listed under a new id stays.
         emptied.difference_update(group.stored.id for group in matches if group.stored)
         if excess := _excess(held, [unlisted[place] for place in emptied]):
-            raise BadInput(
+            raise SweepingRetirement(
                 f"--source {self.source}: this would retire {excess}. A file may be cut short or left out."
                 " If they really have gone, add --force-retire."
             )

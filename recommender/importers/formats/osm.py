@@ -9,11 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from recommender.importers.formats import shapes
+from recommender.importers.formats.json_files import JsonFile
 from recommender.importers.formats.osm_elements import Element, MapFile
 from recommender.importers.formats.osm_kinds import Verdict, judge, landmark_type
 from recommender.importers.formats.osm_pbf import PbfFile
 from recommender.importers.formats.osm_tags import Column, names_of, record_of
 from recommender.importers.formats.osm_xml import XmlFile
+from recommender.importers.formats.overpass import OverpassFile
 from recommender.importers.formats.records import BadInput, Entry, Reason, Signpost, Skipped
 
 Position = tuple[float, float, dict[str, Any]]
@@ -28,17 +30,21 @@ def read_osm(path: Path, columns: Sequence[Column] = ()) -> Iterator[Entry]:
         with path.open("rb") as stream:
             start = stream.read(16)
         if b"OSMHeader" in start:
-            yield from _entries(PbfFile(path), columns)
+            yield from map_entries(PbfFile(path), columns)
             return
         with _UNPACKERS.get(start[:2], open)(path, "rb") as stream:
-            if not stream.peek(64).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<"):
+            first = stream.peek(64).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")[:1]
+            if first == b"{":
+                yield from map_entries(OverpassFile(JsonFile(stream)), columns)
+                return
+            if first != b"<":
                 raise BadInput("it is not an OpenStreetMap file (.osm.pbf, .osm, .osm.gz or .osm.bz2)")
-            yield from _entries(XmlFile(stream), columns)
+            yield from map_entries(XmlFile(stream), columns)
     except (EOFError, RuntimeError, UnicodeError, zlib.error) as error:
         raise BadInput(f"it is damaged or cut short ({error})") from error
 
 
-def _entries(file: MapFile, columns: Sequence[Column]) -> Iterator[Entry]:
+def map_entries(file: MapFile, columns: Sequence[Column]) -> Iterator[Entry]:
     relations = []
     for element in file.elements():
         verdict = judge(element.tags)

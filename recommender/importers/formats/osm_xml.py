@@ -5,33 +5,21 @@ so this reads with expat.
 """
 
 from array import array
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Iterator
 from io import BufferedIOBase
 from xml.parsers import expat
 
-import numpy as np
-from numpy.typing import NDArray
-
-from recommender.importers.formats.osm_elements import WANTED_KEYS, Element, off_the_globe
+from recommender.importers.formats.osm_elements import WANTED_KEYS, Element, HeldMap, check_remark, point_of
 from recommender.importers.formats.osm_kinds import Tags
 from recommender.importers.formats.records import BadInput, Point
 
 _OBJECTS = ("node", "way", "relation")
 
 
-def _point(attributes: dict[str, str], owner: str) -> Point:
-    lat, lon = float(attributes["lat"]), float(attributes["lon"])
-    if not (abs(lat) <= 90 and abs(lon) <= 180):
-        raise off_the_globe(owner)
-    return round(lat, 7), round(lon, 7)
-
-
-class XmlFile:
+class XmlFile(HeldMap):
     def __init__(self, stream: BufferedIOBase) -> None:
+        super().__init__()
         self._stream = stream
-        self._node_ids, self._coordinates = array("q"), array("d")
-        self._ways: dict[int, Sequence[int]] = {}
         self._found: dict[str, list[Element]] = {name: [] for name in _OBJECTS}
         self._remark: list[str] = []
         self._begin({})
@@ -62,11 +50,11 @@ class XmlFile:
         elif name == "nd" and "ref" in attributes:
             self._members["node"].append(int(attributes["ref"]))
             if "lat" in attributes:
-                self._keep(attributes["ref"], attributes)
+                self.keep(attributes["ref"], attributes)
         elif name == "member":
             self._members[attributes["type"]].append(int(attributes["ref"]))
         elif name == "center":
-            self._centre = _point(attributes, f"at the centre of {self._attributes['id']}")
+            self._centre = point_of(attributes, f"at the centre of {self._attributes['id']}")
         elif name == "bounds" and self._attributes:
             middle = {
                 axis: str((float(attributes[f"min{axis}"]) + float(attributes[f"max{axis}"])) / 2)
@@ -76,29 +64,22 @@ class XmlFile:
         elif name == "remark":
             self._parser.CharacterDataHandler = self._remark.append
 
-    def _keep(self, node: str, attributes: dict[str, str]) -> Point:
-        point = _point(attributes, node)
-        self._node_ids.append(int(node))
-        self._coordinates.extend(point)
-        return point
-
     def _end(self, name: str) -> None:
         if name in _OBJECTS:
             attributes, point, members = self._attributes, self._centre, self._members
             number = int(attributes["id"])
             deleted = attributes.get("action") == "delete" or attributes.get("visible") == "false"
             if name == "node" and not deleted and ("lat" in attributes or "lon" in attributes):
-                point = self._keep(attributes["id"], attributes)
+                point = self.keep(attributes["id"], attributes)
             elif name == "way" and not deleted and members["node"]:
-                self._ways[number] = array("q", members["node"])
+                self.ways[number] = array("q", members["node"])
             if not WANTED_KEYS.isdisjoint(self._tags):
                 element = Element(name, number, self._tags, point, members["node"], members["way"], deleted)
                 self._found[name].append(element)
             self._attributes = {}
         elif name == "remark":
             self._parser.CharacterDataHandler = None
-            if "error" in (remark := "".join(self._remark).strip()):
-                raise BadInput(f"the server that wrote it did not finish: {remark}")
+            check_remark("".join(self._remark))
 
     def _parse(self, chunk: bytes) -> None:
         try:
@@ -118,19 +99,3 @@ class XmlFile:
         self._parse(b"")
         for name in _OBJECTS:
             yield from self._found.pop(name)
-
-    @cached_property
-    def _index(self) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
-        ids, first = np.unique(np.asarray(self._node_ids, np.int64), return_index=True)
-        return ids, np.asarray(self._coordinates, np.float64).reshape(-1, 2)[first]
-
-    def locate(self, nodes: Sequence[int]) -> list[Point]:
-        ids, points = self._index
-        if not len(ids):
-            return []
-        wanted = np.asarray(nodes, np.int64)
-        rows = np.minimum(ids.searchsorted(wanted), len(ids) - 1)
-        return [(lat, lon) for lat, lon in points[rows[ids[rows] == wanted]].tolist()]
-
-    def nodes_of(self, ways: set[int]) -> dict[int, Sequence[int]]:
-        return {way: self._ways[way] for way in ways & self._ways.keys()}
