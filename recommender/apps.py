@@ -11,9 +11,11 @@ class RecommenderConfig(AppConfig):
         from recommender.cases.learning import unlearn
         from recommender.catalogue import builtin
         from recommender.catalogue.models import Feature, Kind, publish_schema
+        from recommender.content import models as content
 
         signals.pre_delete.connect(unlearn, sender="recommender.Traveller")
         signals.post_migrate.connect(builtin.install, sender=self)
+        signals.post_migrate.connect(content.install, sender=self)
         signals.m2m_changed.connect(publish_schema, sender=Feature.kinds.through)
         for model in (Kind, Feature):
             signals.post_save.connect(publish_schema, sender=model)

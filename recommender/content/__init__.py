@@ -1,0 +1,1 @@
+"""What the feed is made of: domains, sources and items, and how items are stored and expire."""
