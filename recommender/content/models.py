@@ -44,6 +44,11 @@ class Domain(models.Model):
     def __str__(self) -> str:
         return gettext(self.label)
 
+    @property
+    def ages(self) -> bool:
+        """Whether a newer item is worth more than an older one."""
+        return self.keep_days is not None
+
 
 class Source(models.Model):
     """An address that is read on a schedule."""
@@ -125,7 +130,9 @@ class Item(models.Model):
     """An article, a programme, an event or a site. Every text is plain, and `url` is http, https or blank."""
 
     domain = models.ForeignKey(Domain, models.PROTECT, related_name="items", verbose_name=_("domain"))
-    source = models.ForeignKey(Source, models.SET_NULL, null=True, blank=True, related_name="items")
+    via = models.ForeignKey(
+        Source, models.SET_NULL, null=True, blank=True, related_name="items", verbose_name=_("source")
+    )
     # The file name or address within which `source_id` means something.
     origin = models.CharField(_("read from"), max_length=1000, blank=True)
     source_id = models.CharField(_("id in the source"), max_length=500, blank=True)
