@@ -4,8 +4,9 @@ from recommender.accounts import models as accounts
 from recommender.cases import models as cases
 from recommender.catalogue import models as catalogue
 from recommender.content import models as content
+from recommender.interests import models as interests
 from recommender.jobs import models as jobs
 from recommender.plans import models as plans
 from recommender.travellers import models as travellers
 
-__all__ = ["accounts", "cases", "catalogue", "content", "jobs", "plans", "travellers"]
+__all__ = ["accounts", "cases", "catalogue", "content", "interests", "jobs", "plans", "travellers"]

@@ -1,0 +1,1 @@
+"""What travellers say and do, and the interests that are learned from it."""
