@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from ontology.text import english
 from ontology.text.phrases import LONGEST_PHRASE
@@ -48,8 +48,20 @@ class Vocabulary:
         for word in new - old:
             self.segments_of[word] = tuple(sorted((*self.segments_of.get(word, ()), segment)))
             self._weights[word] = _weight(word)
-            first, *others = word.split(" ")
-            self._longest[first] = min(max(self._longest.get(first, 1), 1 + len(others)), LONGEST_PHRASE)
+            self._index(word)
+
+    @classmethod
+    def of_entries(cls, segments_of: dict[str, tuple[int, ...]]) -> Self:
+        """A copy, good for `find` alone, from another's `segments_of`. It needs no dictionary."""
+        vocabulary = cls()
+        vocabulary.segments_of = segments_of
+        for word in segments_of:
+            vocabulary._index(word)
+        return vocabulary
+
+    def _index(self, word: str) -> None:
+        first, *others = word.split(" ")
+        self._longest[first] = min(max(self._longest.get(first, 1), 1 + len(others)), LONGEST_PHRASE)
 
     def find(self, words: list[str]) -> list[str]:
         """The entries among these lemmas. A phrase hides its own words: "hot dog" is no dog."""

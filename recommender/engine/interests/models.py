@@ -1,0 +1,41 @@
+"""The feed models. They differ in which columns they learn, and in which they take as given."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from recommender.engine.interests.vectors import (
+    COUNTS,
+    KEYWORDS,
+    POPULARITY,
+    PRIOR,
+    SEGMENTS,
+    WIDTH,
+    Vectors,
+    within,
+)
+
+
+@dataclass(frozen=True)
+class Model:
+    learned: tuple[range, ...]
+    # A column and its weight, the same for every traveller.
+    given: tuple[int, float] = (PRIOR, 0)
+    cost: float = 1
+    # Whether likes and dislikes weigh the same in all, however many there are of each.
+    balanced: bool = False
+
+    def seen(self, vectors: Vectors) -> Vectors:
+        """The cells that it learns from."""
+        kept = np.zeros(len(vectors.cells), bool)
+        for block in self.learned:
+            kept |= within(vectors.columns, block)
+        return vectors.where(kept)
+
+
+MODELS = {
+    "default": Model((range(SEGMENTS.start, WIDTH),), (PRIOR, 0.5), cost=0.3, balanced=True),
+    "paper": Model((COUNTS,)),
+    "keywords": Model((KEYWORDS,), cost=0.3, balanced=True),
+    "popularity": Model((), (POPULARITY, 1)),
+}

@@ -1,0 +1,31 @@
+"""Many small SVMs in one call to scikit-learn."""
+
+import numpy as np
+from scipy import sparse
+from sklearn.svm import LinearSVC
+
+from recommender.engine.interests.vectors import WIDTH, Floats, Integers, Vectors
+
+LEAST_MARGIN = 0.05
+TOLERANCE = 1e-4
+
+
+def fit_together(
+    x: Vectors, owners: Integers, signs: Floats, costs: Floats, offsets: Floats
+) -> tuple[Integers, Integers, Floats]:
+    """For each owner, the w that minimises w·w/2 + Σ cost·max(0, 1 − sign·(w·x + offset)) over their rows.
+
+    No two owners share a column once theirs are renumbered, so one problem holds them all.
+    Returns the owner, column and value of each weight, by owner and then by column.
+    """
+    keys, columns = np.unique(owners[x.rows].astype(np.int64) * WIDTH + x.columns, return_inverse=True)
+    if not len(keys):
+        return keys, keys, np.zeros(0)
+    # cost·max(0, m − sign·w·x) equals cost·m·max(0, 1 − sign·w·x/m), which has no offset.
+    margins = np.maximum(1 - signs * offsets, LEAST_MARGIN)
+    # With no intercept (x, y) equals (−x, −y). So every row is a like, and one empty dislike is the other class.
+    starts = np.append(x.starts, x.starts[-1]).astype(np.int32)
+    matrix = sparse.csr_array((x.values * (signs / margins)[x.rows], columns.astype(np.int32), starts))
+    solver = LinearSVC(loss="hinge", fit_intercept=False, tol=TOLERANCE, max_iter=100_000, random_state=0)
+    solver.fit(matrix, np.append(np.ones(len(x)), -1), np.append(costs * margins, 1))
+    return keys // WIDTH, keys % WIDTH, solver.coef_[0]
