@@ -54,6 +54,16 @@ def seconds_by_name(name: str) -> dict[str, int]:
     return {pair[1]: int(pair[2]) for pair in pairs if pair}
 
 
+def address_or_off(name: str, default: str) -> str:
+    """An http or https address; empty for "off"."""
+    text = os.environ.get(name, default).strip()
+    if text.lower() in ("", "off"):
+        return ""
+    if not re.fullmatch(r"https?://[^\s/?#]+\S*", text):
+        raise ImproperlyConfigured(f"{name} is not understood; use off, or an address like {default}.")
+    return text
+
+
 def redis_url() -> str:
     url = os.environ.get("REDIS_URL", "")
     if url and not url.startswith(("redis://", "rediss://")):

@@ -40,6 +40,10 @@ ONTOUR_DIRECTIONS_URL = env.str(
     "ONTOUR_DIRECTIONS_URL",
     "https://www.google.com/maps/dir/?api=1&destination={lat},{lon}&travelmode=walking",
 )
+ONTOUR_OVERPASS_URL = environment.address_or_off(
+    "ONTOUR_OVERPASS_URL", "https://overpass-api.de/api/interpreter"
+)
+ONTOUR_OVERPASS_PER_DAY = environment.whole_number("ONTOUR_OVERPASS_PER_DAY", 20, range(1, 10_001))
 # The ontology knows no places, so its workbench asks this function which kinds there are.
 ONTOLOGY_PLACE_CHOICES = "recommender.admin.targets.choices"
 

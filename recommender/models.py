@@ -1,12 +1,25 @@
 """Registers each feature's models with Django."""
 
 from recommender.accounts import models as accounts
+from recommender.areas import models as areas
 from recommender.cases import models as cases
 from recommender.catalogue import models as catalogue
 from recommender.content import models as content
 from recommender.interests import models as interests
 from recommender.jobs import models as jobs
 from recommender.plans import models as plans
+from recommender.reports import models as reports
 from recommender.travellers import models as travellers
 
-__all__ = ["accounts", "cases", "catalogue", "content", "interests", "jobs", "plans", "travellers"]
+__all__ = [
+    "accounts",
+    "areas",
+    "cases",
+    "catalogue",
+    "content",
+    "interests",
+    "jobs",
+    "plans",
+    "reports",
+    "travellers",
+]

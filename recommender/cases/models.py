@@ -29,6 +29,8 @@ class Case(models.Model):
     area = models.IntegerField(null=True, blank=True)
     # Its choice goes to the trip's bag, not to the notes.
     for_bag = models.BooleanField(default=False)
+    # The places that the traveller has reported closed; here so that a tap need not ask for them.
+    left_out = models.JSONField(default=list, blank=True)
     ranker = models.CharField(max_length=20)
     created_at = models.DateTimeField(default=timezone.now)
 

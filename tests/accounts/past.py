@@ -6,8 +6,10 @@ from django.test import Client
 
 from recommender.accounts import devices
 from recommender.accounts.holdings import holdings
+from recommender.areas.models import AreaAsk
 from recommender.cases import conversation, starting
 from recommender.plans.models import BagItem, Trip
+from recommender.reports.models import Report
 from recommender.travellers.cookies import COOKIE
 from recommender.travellers.models import create_traveller
 from tests.town import HERE
@@ -32,6 +34,8 @@ def with_a_past(destination="Helsinki", needs=()):
     conversation.select(second.conversation, None, place=place)
     BagItem.objects.create(trip=trip, place_id=place, rating=4, remark=f"Window seat in {destination}")
     devices.invite(token)
+    Report.objects.create(traveller=traveller, place_id=place, subject="price", price=2)
+    AreaAsk.objects.create(traveller=traveller, day=day)
     traveller.needs = list(needs)
     traveller.save(update_fields=["needs"])
     return traveller, token

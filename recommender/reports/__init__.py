@@ -1,0 +1,1 @@
+"""What travellers say is wrong with a place, and what an operator makes of it."""
