@@ -10,10 +10,11 @@ import platformdirs
 from csp.constants import NONE, SELF
 from django.conf import global_settings
 from django.core.exceptions import ImproperlyConfigured
+from django.http.request import split_domain_port
 from xstatic.pkg import leaflet
 
-from config import environment
-from config.datafolder import secret_key
+from config import environment, https, logs
+from config.datafolder import first_key
 from recommender.engine.initialisation import Options
 from recommender.engine.rankers import RANKERS
 
@@ -24,7 +25,10 @@ PACKAGE = Path(__file__).resolve().parent
 ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 
 DATA_DIR = Path(env.str("ONTOUR_DATA_DIR", "") or platformdirs.user_data_dir("ontour")).expanduser().resolve()
-SECRET_KEY = secret_key(DATA_DIR)
+_first_key = first_key(DATA_DIR)
+ONTOUR_SECRET_KEY = environment.secret("ONTOUR_SECRET_KEY", 50)
+# Unless the operator gives one, the database's own takes its place (recommender.operations.identity).
+SECRET_KEY = ONTOUR_SECRET_KEY or _first_key
 DEBUG = False
 
 ONTOUR_RANKER = env.str("ONTOUR_RANKER", "") or "posterior"
@@ -54,18 +58,23 @@ ONTOUR_NIGHTLY_JOBS = {"harvest": "questionnaire.harvest.run.job"}
 ONTOUR_BENCHMARKS = {"questionnaire": "config.bench_questionnaire.measure"}
 QUESTIONNAIRE_ENQUEUE = "recommender.jobs.queue.enqueue"
 ONTOUR_NIGHT_HOUR = environment.whole_number("ONTOUR_NIGHT_HOUR", 2, range(24))
+ONTOUR_PRIVATE_HOSTS = env.list("ONTOUR_PRIVATE_HOSTS", default=[])
 ONTOUR_JOB_PERIODS = environment.seconds_by_name("ONTOUR_JOB_PERIODS")
 
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("ONTOUR_ALLOWED_HOSTS", default=[])]
-if public_url := env.str("ONTOUR_PUBLIC_URL", ""):
-    public = urlsplit(public_url)
-    if public.scheme not in ("http", "https") or not public.hostname:
-        raise ImproperlyConfigured(
-            f"ONTOUR_PUBLIC_URL is {public_url!r}; write it like https://guide.example."
-        )
-    ALLOWED_HOSTS.append(public.hostname)
-    CSRF_TRUSTED_ORIGINS = [f"{public.scheme}://{public.netloc}"]
-    CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = public.scheme == "https"
+ALLOWED_HOSTS = [*https.LOOPBACK, *env.list("ONTOUR_ALLOWED_HOSTS", default=[])]
+if public_url := environment.public_url():
+    ALLOWED_HOSTS.append(split_domain_port(public_url.netloc)[0])
+    CSRF_TRUSTED_ORIGINS = [public_url.geturl()]
+if _behind_https := public_url and public_url.scheme == "https":
+    CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_PROXY_SSL_HEADER = (https.SCHEME_HEADER, "https")
+    SECURE_SSL_HOST = public_url.netloc
+    # Load balancers and Prometheus ask each machine directly.
+    SECURE_REDIRECT_EXEMPT = [r"^(healthz|metrics)$"]
+    # Browsers' preload lists, which are hard to leave, take only sites that ask for a year or more.
+    SECURE_HSTS_SECONDS = environment.whole_number("ONTOUR_HSTS_DAYS", 180, range(731)) * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+ONTOUR_METRICS_TOKEN = environment.secret("ONTOUR_METRICS_TOKEN", 16)
 ONTOUR_PROXIES = environment.whole_number("ONTOUR_PROXIES", 1 if public_url else 0, range(10))
 ONTOUR_RATE_LIMITS = environment.switch("ONTOUR_RATE_LIMITS", "on")
 
@@ -83,6 +92,10 @@ if DATABASES["default"]["ENGINE"] == "django.db.backends.sqlite3":
         # Without secure_delete, an erased traveller's rows could be read from the file's free space.
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA secure_delete=ON",
     }
+else:
+    # A database that has gone silent must give an error, not hold a worker for ever.
+    _patience = {"connect_timeout": 5, "tcp_user_timeout": 30_000}
+    DATABASES["default"]["OPTIONS"] = _patience | DATABASES["default"].get("OPTIONS", {})
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [
@@ -101,10 +114,13 @@ INSTALLED_APPS = [
     "drf_spectacular_sidecar",
 ]
 MIDDLEWARE = [
+    "recommender.operations.measuring.measured",
+    *(["config.https.PlainLoopback"] if _behind_https else []),
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -159,7 +175,6 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = 256 * 1024
 # Tile servers require a Referer; the origin alone gives away no position.
 SECURE_REFERRER_POLICY = "strict-origin-when-cross-origin"
 CSRF_FAILURE_VIEW = "recommender.frame.errors.csrf_failure"
-SILENCED_SYSTEM_CHECKS = ["security.W002"]  # frame-ancestors below does the work of X-Frame-Options
 _tiles = urlsplit(ONTOUR_TILE_URL.replace("{s}", "*"))
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
@@ -193,9 +208,4 @@ SPECTACULAR_SETTINGS = {
     "ENUM_NAME_OVERRIDES": {"OpEnum": "recommender.api.requests.OPS"},
 }
 
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "handlers": {"console": {"class": "logging.StreamHandler", "level": "ERROR"}},
-    "root": {"handlers": ["console"]},
-}
+LOGGING = logs.configuration(access=environment.switch("ONTOUR_ACCESS_LOG"))
