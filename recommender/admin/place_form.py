@@ -59,7 +59,7 @@ def _input(feature: Feature, label: str) -> forms.Field:
 
 
 def _kind_choices() -> list[tuple[str, str]]:
-    return [(kind.slug, gettext(kind.label)) for kind in Kind.objects.all()]
+    return [(kind.slug, gettext(kind.label)) for kind in Kind.objects.exclude(slug=builtin.EVENT)]
 
 
 class PlaceForm(forms.ModelForm):

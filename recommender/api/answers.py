@@ -9,6 +9,7 @@ from recommender.cases.screens import Listed, Screen
 from recommender.cases.ways_out import Relaxation
 from recommender.cases.wording import Wording
 from recommender.catalogue import hours
+from recommender.catalogue.events.dates import Date, Shape, to_come
 from recommender.catalogue.habits import Habits
 from recommender.catalogue.listings import Sighting, moment_of
 from recommender.catalogue.wording import PlaceWording
@@ -18,11 +19,20 @@ from recommender.engine.offers import Offer
 from recommender.engine.preferences import Preference
 
 OSM_CREDIT = "© OpenStreetMap contributors, https://www.openstreetmap.org/copyright"
+DATES = 10
 OPEN: dict[int, Literal["yes", "no", "unknown"]] = {
     hours.OPEN: "yes",
     hours.CLOSED: "no",
     hours.UNKNOWN: "unknown",
 }
+
+
+class DateAnswer(TypedDict):
+    """In local time. An all-day date gives days, of which `ends` is the last."""
+
+    starts: str
+    ends: str | None
+    all_day: bool
 
 
 class PlaceAnswer(TypedDict):
@@ -46,6 +56,8 @@ class PlaceAnswer(TypedDict):
     website: str | None
     sample: bool
     credit: str | None
+    # Of an event: the date that is on at arrival, and those to come.
+    dates: NotRequired[list[DateAnswer]]
     reason: NotRequired[str]
 
 
@@ -138,7 +150,7 @@ class TokenAnswer(TypedDict):
 
 def place(seen: Sighting, wording: PlaceWording) -> PlaceAnswer:
     listing, values, specs = seen.place, seen.values, wording.schema.specs
-    return {
+    answer: PlaceAnswer = {
         "id": listing.id,
         "source_id": listing.source_id,
         "name": listing.name,
@@ -160,6 +172,18 @@ def place(seen: Sighting, wording: PlaceWording) -> PlaceAnswer:
         "sample": listing.sample,
         "credit": OSM_CREDIT if listing.from_osm else None,
     }
+    if listing.dates is not None:
+        answer["dates"] = [_date(date, listing.zone) for date in to_come(listing.dates, seen.arrival, DATES)]
+    return answer
+
+
+def _date(date: Date, zone: str) -> DateAnswer:
+    start, end = moment_of(date.start, zone), moment_of(date.end, zone)
+    if date.shape == Shape.ALL_DAY:
+        last = moment_of(date.end - 1, zone)
+        return {"starts": start.date().isoformat(), "ends": last.date().isoformat(), "all_day": True}
+    ends = end.isoformat() if date.shape == Shape.TIMED else None
+    return {"starts": start.isoformat(), "ends": ends, "all_day": False}
 
 
 def screen(seen: Screen, habits: Habits) -> ScreenAnswer:

@@ -16,7 +16,8 @@ from recommender.cases.models import Case, Status, Turn
 from recommender.cases.moves import Move, State
 from recommender.cases.refusals import Conflict, Refused
 from recommender.cases.screens import Listed, Screen, candidates, ranked
-from recommender.catalogue.listings import Sighting, moment_of
+from recommender.catalogue.builtin import EVENT
+from recommender.catalogue.listings import Sighting, minute_of, moment_of
 from recommender.catalogue.schema import load_schema
 from recommender.engine.features import WORD_OPS
 from recommender.plans.bag import add_to_bag
@@ -211,23 +212,27 @@ def _append(conversation: Conversation, answers: int, move: Move, k: int) -> Scr
     with transaction.atomic():
         insert(Turn(case_id=case.pk, **turn._asdict()))
         if state.status != conversation.states[-1].status:
-            _record_outcome(case, state)
+            _record_outcome(conversation, state)
     grown = Conversation(
         case, version, [*conversation.turns, turn], [*conversation.states, state.showing(k, shown)]
     )
     return Screen(grown, turn.cycle, listed)
 
 
-def _record_outcome(case: Case, state: State) -> None:
+def _record_outcome(conversation: Conversation, state: State) -> None:
+    case = conversation.case
     (BagItem if case.for_bag else Note).objects.filter(case=case).delete()
     case.status, case.chosen_id, case.note, case.bag_item = state.status, None, None, None
     case.criticised, case.steps = (None, None) if state.status == Status.OPEN else state.summary.values()
     if state.status == Status.SELECTED:
         case.chosen_id = place = state.shown[0]
+        at = state.at
+        if case.kind_id == EVENT and (date := _candidate(conversation, state, place).date):
+            at = max(date.start, at or minute_of(timezone.now()))
         if case.for_bag:
-            case.bag_item = _add_to_bag(case, place, state.at)
+            case.bag_item = _add_to_bag(case, place, at)
         else:
-            visit_at = moment_of(state.at) if state.at else timezone.now()
+            visit_at = moment_of(at) if at else timezone.now()
             case.note = Note.objects.create(traveller_id=case.traveller_id, place_id=place, visit_at=visit_at)
     case.save(update_fields=["status", "chosen", "note", "bag_item", "criticised", "steps"])
 

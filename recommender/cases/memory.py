@@ -16,10 +16,12 @@ from ontology.models import Revision
 from recommender.cases.casebase import Learnt
 from recommender.cases.models import Case
 from recommender.cases.precedents import chosen_on_similar_trips
+from recommender.catalogue.builtin import EVENT, TOPIC
 from recommender.catalogue.geography import SAMPLE_GRID
 from recommender.catalogue.listings import moment_of
 from recommender.catalogue.nearby import Nearby, Search
 from recommender.catalogue.schema import Schema
+from recommender.catalogue.spelling import word
 from recommender.engine.assumptions import AVOIDED, Assumption
 from recommender.engine.features import PRICE, Card
 from recommender.engine.initialisation import PAPER, Memory, Options, assume, rated_badly
@@ -162,6 +164,8 @@ def _marks(slug: str, kind: str, *_edition: Any) -> list[tuple[str, list[tuple[s
                 concepts |= newest
                 newest = {child for concept in newest for child in children.get(concept, ())}
             words = {(t.feature, t.word) for one in concepts for t in terms[one].targets if t.kind == kind}
+            if kind == EVENT:
+                words = {(TOPIC, word(segment.slug))}
             if words and ("", "") not in words:
                 found.append((reading.name_of(terms[segment.root_id]), sorted(words)))
     return found

@@ -15,6 +15,7 @@ from recommender.cases.history import Conversation
 from recommender.cases.models import Case, Status
 from recommender.cases.moves import State
 from recommender.cases.ways_out import Relaxation, relaxations
+from recommender.catalogue.builtin import EVENT
 from recommender.catalogue.listings import Sighting, listings_by_id, minute_of, sight
 from recommender.catalogue.nearby import Nearby, Search, bounded, find_nearby
 from recommender.catalogue.schema import Schema, Version, load_schema
@@ -43,7 +44,9 @@ _lock = Lock()
 
 def search_of(case: Case, state: State) -> Search:
     since = state.at or minute_of(case.created_at)
-    return Search(case.kind_id, case.spot, state.radius_m, state.at or minute_of(timezone.now()), since)
+    until = case.trip.minutes.stop if case.for_bag and case.kind_id == EVENT and case.trip else None
+    minute = state.at or minute_of(timezone.now())
+    return Search(case.kind_id, case.spot, state.radius_m, minute, since, until)
 
 
 def candidates(case: Case, state: State, version: Version) -> Candidates:

@@ -19,12 +19,11 @@ from recommender.cases.precedents import area_of
 from recommender.cases.purposes import Purpose
 from recommender.cases.refusals import Refused
 from recommender.cases.screens import Listed, Screen
-from recommender.catalogue.builtin import SITUATIONAL
 from recommender.catalogue.listings import Listing, Spot, listings_by_id, minute_of
 from recommender.catalogue.models import Kind
 from recommender.catalogue.schema import Schema, current_version, load_schema
 from recommender.catalogue.times import minute_at
-from recommender.engine.features import Op
+from recommender.engine.features import SITUATIONAL, Op
 from recommender.engine.initialisation import needs_for
 from recommender.engine.preferences import Preference
 from recommender.engine.query import Query

@@ -11,12 +11,13 @@ from django.utils.translation import gettext_noop, ngettext
 from recommender.cases.screens import Screen
 from recommender.cases.ways_out import Relaxation, Way
 from recommender.catalogue import geography
+from recommender.catalogue.builtin import EVENT
 from recommender.catalogue.habits import Habits
 from recommender.catalogue.listings import DAY, Sighting
 from recommender.catalogue.nearby import Search
 from recommender.catalogue.wording import PlaceWording, sentence
 from recommender.engine.assumptions import AVOIDED, Assumption, Origin
-from recommender.engine.features import CEILINGS, CLOSES_IN, DISTANCE, PRICE, WORD_OPS, Op, Type
+from recommender.engine.features import CEILINGS, CLOSES_IN, DISTANCE, PRICE, STARTS_IN, WORD_OPS, Op, Type
 from recommender.engine.preferences import Preference
 from recommender.engine.reasons import Reason, Why
 
@@ -32,9 +33,12 @@ SOURCES = {
 }
 
 AN_HOUR = 60
+FARTHEST_START = 100 * 365 * DAY
 
 
-def count_of_places(count: int) -> str:
+def count_of(kind: str, count: int) -> str:
+    if kind == EVENT:
+        return ngettext("%s event", "%s events", count) % count
     return ngettext("%s place", "%s places", count) % count
 
 
@@ -76,6 +80,8 @@ class Wording(PlaceWording):
             phrases = {Op.MORE: _("open past %s"), Op.AT_LEAST: _("open till %s")}
             minute = self.search.since + min(max(value, 0), DAY)
             return phrases.get(op, _("closed by %s")) % self.clock(minute, self.zone)
+        if name == STARTS_IN:
+            return self._start(op, value)
         feature = self.schema.features.get(name or "")
         if feature and feature.type == Type.INTEGER and op in (Op.LESS, Op.MORE):
             inclusive = math.ceil(value) - 1 if op is Op.LESS else math.floor(value) + 1
@@ -95,6 +101,13 @@ class Wording(PlaceWording):
             "feature": _(feature.label).lower() if feature else name,
             "limit": limit,
         }
+
+    def _start(self, op: Op, minutes: float) -> str:
+        if minutes <= 0:
+            return _("on already") if op in CEILINGS else _("yet to start")
+        phrases = {Op.LESS: _("before %s"), Op.AT_MOST: _("by %s"), Op.MORE: _("after %s")}
+        when = self.dates(self.zone).moment(self.search.since + min(minutes, FARTHEST_START), lower=True)
+        return phrases.get(op, _("from %s")) % when
 
     def assumption(self, assumed: Assumption) -> tuple[str, str]:
         """Where it comes from, and what it is: like "Your notes" and "like Kuu"."""
@@ -141,12 +154,14 @@ class Wording(PlaceWording):
                 return _("The closest of %s") % matching if matching > 1 else _("The only match")
             if reason.why is Why.OPEN_LATEST:
                 return _("Open the latest, as far as is known")
+            if reason.why is Why.SOONEST:
+                return _("The next to start")
             return _("%s away") % self.habits.distance(seen.distance_m or 0)
         what = self.preference(about)
         match reason.why, about.feature:
             case Why.UNCONFIRMED, _:
                 return _("Not confirmed: %s") % what
-            case Why.ONLY_WITH, "category" | "cuisine" | "diet":
+            case Why.ONLY_WITH, "category" | "cuisine" | "diet" | "topic":
                 return _("The only match for %s") % what
             case Why.ONLY_WITH, _:
                 return _("Only one known with %s") % what
@@ -154,6 +169,8 @@ class Wording(PlaceWording):
                 return _("Closest with %s options") % what
             case Why.CLOSEST_WITH, "category":
                 return _("The closest %s") % what
+            case Why.CLOSEST_WITH, "topic":
+                return _("The closest for %s") % what
             case Why.CLOSEST_WITH, "cuisine":
                 return _("The closest %s place") % what
             case Why.CLOSEST_WITH, _:
@@ -185,7 +202,5 @@ class Wording(PlaceWording):
     def opens(self, way_out: Relaxation) -> str:
         minutes = geography.walking_minutes(way_out.nearest_m)
         far = _("%s min") % minutes if minutes <= AN_HOUR else self.habits.distance(way_out.nearest_m)
-        text = ngettext(
-            "Opens %(count)s place, %(far)s away", "Opens %(count)s places, nearest %(far)s", way_out.count
-        )
-        return text % {"count": way_out.count, "far": far}
+        text = ngettext("Opens %(count)s, %(far)s away", "Opens %(count)s, nearest %(far)s", way_out.count)
+        return text % {"count": count_of(self.search.kind, way_out.count), "far": far}

@@ -7,10 +7,12 @@ from django.utils.translation import gettext_noop as _
 
 from recommender.catalogue.models import Feature, Kind, Revision
 from recommender.catalogue.word_labels import CATEGORIES, CUISINES
-from recommender.engine.features import CLOSES_IN, DISTANCE, PRICE
+from recommender.engine.features import CLOSES_IN, DISTANCE, PRICE, STARTS_IN
+from recommender.engine.features import SITUATIONAL as SITUATIONAL
 
-SITUATIONAL = (DISTANCE, CLOSES_IN)
 CATEGORY = "category"
+EVENT, TOPIC = "event", "topic"
+FREE = "free_entry"
 PRICE_BANDS = range(1, 5)
 
 KINDS = [
@@ -131,12 +133,46 @@ FEATURES: list[dict[str, Any]] = [
     },
 ]
 
+EVENT_FEATURES: list[dict[str, Any]] = [
+    {
+        "name": STARTS_IN,
+        "label": _("Start"),
+        "type": "real",
+        "less_label": _("Sooner"),
+        "more_label": _("Later"),
+        "span": 3 * 24 * 60,
+        "step": 120,
+        "position": 0,
+    },
+    {
+        "name": TOPIC,
+        "label": _("Topic"),
+        "type": "set",
+        "with_label": "{}",
+        "without_label": _("Not {}"),
+        "word_labels": {"tv": _("TV"), "book": _("books"), "game": _("games"), "automobile": _("cars")},
+        "position": 3,
+    },
+]
+SHARED_WITH_EVENTS = (DISTANCE, PRICE, "amenities", "wheelchair", "description")
+
 
 @transaction.atomic
 def install(**_signal: Any) -> None:
     """Fill a new database; one that has been filled keeps its operator's changes."""
-    if not Revision.objects.get_or_create(pk=1)[1]:
-        return
+    if Revision.objects.get_or_create(pk=1)[1]:
+        _install_places()
+    if not Feature.objects.filter(name=STARTS_IN).exists():
+        _install_events()
+
+
+def _install_events() -> None:
+    kind = Kind.objects.get_or_create(slug=EVENT, defaults={"label": _("Events"), "radius_m": 5000})[0]
+    own = [Feature.objects.get_or_create(name=one["name"], defaults=one)[0] for one in EVENT_FEATURES]
+    kind.features.add(*own, *Feature.objects.filter(name__in=SHARED_WITH_EVENTS))
+
+
+def _install_places() -> None:
     for position, (slug, label, radius_m, peak_hours) in enumerate(KINDS):
         Kind.objects.create(
             slug=slug, label=label, position=position, radius_m=radius_m, peak_hours=peak_hours

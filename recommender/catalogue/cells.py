@@ -15,16 +15,20 @@ from cachetools import LRUCache, cached
 from numpy.typing import NDArray
 
 from recommender.catalogue import geography, names, zones
+from recommender.catalogue.builtin import EVENT
+from recommender.catalogue.events.dates import Agenda
 from recommender.catalogue.hours import Timetable
 from recommender.catalogue.listings import Listing, Spot, pack, read_listings
 from recommender.catalogue.models import Cell, Place, in_spans
 from recommender.catalogue.schema import Schema, Version, load_schema
 from recommender.engine.columns import Column, column_of
+from recommender.engine.features import PRICE
 
 CACHED_PLACES = 32_000
 CACHED_CELLS = 20_000
 # What an all but empty block weighs, in places.
 BLOCK_OVERHEAD = 25
+DATES_PER_PLACE = 16
 
 
 class Stock(NamedTuple):
@@ -47,6 +51,12 @@ class Block:
     columns: dict[str, Column]
     # Each covers the places up to its row, from where the one before ends.
     timetables: list[tuple[int, Timetable]]
+    # Only blocks of events have one.
+    agenda: Agenda | None
+
+    @property
+    def weight(self) -> int:
+        return len(self.ids) + (len(self.agenda.keys) // DATES_PER_PLACE if self.agenda else 0)
 
     @classmethod
     def join(cls, parts: Sequence[Self]) -> Self:
@@ -57,7 +67,10 @@ class Block:
         }
         ends = accumulate(len(part.ids) for part in parts)
         timetables = [(end, part.timetables[0][1]) for end, part in zip(ends, parts, strict=True)]
-        return cls(**dict(zip(_ARRAYS, arrays, strict=True)), columns=columns, timetables=timetables)
+        agendas = [part.agenda for part in parts if part.agenda]
+        agenda = Agenda.join(agendas) if agendas else None
+        joined = dict(zip(_ARRAYS, arrays, strict=True))
+        return cls(**joined, columns=columns, timetables=timetables, agenda=agenda)
 
     def judge_hours(self, arrivals: NDArray[np.int64]) -> tuple[NDArray[np.int8], NDArray[np.float64]]:
         starts = [0, *(end for end, _timetable in self.timetables)]
@@ -72,7 +85,7 @@ class Block:
 
 _ARRAYS = ("ids", "lats", "lons", "prominence", "brands", "records")
 _blocks: LRUCache[tuple[int, str, Stock | tuple[Stock, ...]], Block] = LRUCache(
-    CACHED_PLACES, getsizeof=lambda block: min(len(block.ids) + BLOCK_OVERHEAD, CACHED_PLACES)
+    CACHED_PLACES, getsizeof=lambda block: min(block.weight + BLOCK_OVERHEAD, CACHED_PLACES)
 )
 _lock = Lock()
 
@@ -144,7 +157,18 @@ def _build(places: Sequence[Listing], kind: str, schema: Schema) -> Block:
         records=np.array(list(map(pack, places)), dtype=np.object_),
         columns=columns,
         timetables=[(len(places), Timetable([p.hours for p in places], [p.zone for p in places], lat, lon))],
+        agenda=_agenda(places) if kind == EVENT else None,
     )
+
+
+def series_of(event: Listing) -> int:
+    """Equal, within this process, for the repeats of an event that a source lists one by one."""
+    name = names.search_text([event.name]) or event.name
+    return hash((name, round(event.lat, 4), round(event.lon, 4), event.features.get(PRICE)))
+
+
+def _agenda(events: Sequence[Listing]) -> Agenda:
+    return Agenda.of([event.dates or () for event in events], list(map(series_of, events)))
 
 
 def forget() -> None:

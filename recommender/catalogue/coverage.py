@@ -23,6 +23,6 @@ def kinds_around(spot: Spot, version: Version) -> list[Kind]:
     """The kinds with a place that the widest search from a spot would reach."""
     kinds = load_schema(version.schema).kinds
     stock = stock_around(spot, _CLOSE_BY_M, version)
-    if kinds.keys() - stock.keys():
+    if any(kind.slug not in stock for kind in (kinds.values() if spot.sample else kinds_anywhere(version))):
         stock = stock_around(spot, MAX_RADIUS_M, version)
     return [kind for slug, kind in kinds.items() if slug in stock]

@@ -72,7 +72,7 @@ def _beginning(key: str, sample: bool) -> list[Located]:
     side = "gte" if sample else "lt"
     keys = LandmarkKey.objects.filter(begins, **{f"landmark__cell__{side}": geography.SAMPLE_GRID})
     landmarks = {entry.landmark for entry in keys.select_related("landmark").order_by("key")[:CONSIDERED]}
-    places = Place.objects.listed().filter(begins, **{f"cell__{side}": geography.SAMPLE_GRID})
+    places = Place.objects.listed().venues().filter(begins, **{f"cell__{side}": geography.SAMPLE_GRID})
     known = {names.name_key(landmark.name) for landmark in landmarks}
     return [*landmarks, *(place for place in places.order_by("key")[:OFFERED] if place.key not in known)]
 

@@ -10,15 +10,16 @@ from zoneinfo import ZoneInfo
 
 import numpy as np
 import orjson
-from django.db.models import TextField
-from django.db.models.functions import Cast
+from django.db.models import TextField, Value
+from django.db.models.functions import Cast, Coalesce
 from numpy.typing import NDArray
 
 from recommender.catalogue import geography, hours
+from recommender.catalogue.events.dates import Date, Dates, next_date
 from recommender.catalogue.models import Place, PlaceQuerySet
 from recommender.catalogue.schema import Schema
 from recommender.catalogue.zones import zone_around
-from recommender.engine.features import CLOSES_IN, DISTANCE, Card
+from recommender.engine.features import CLOSES_IN, DISTANCE, STARTS_IN, Card
 
 DAY = 24 * 60
 # A place that closes sooner than this after arrival carries a warning, and ranks lower.
@@ -66,6 +67,8 @@ class Listing:
     kinds: list[str]
     features: dict[str, Any]
     lacks: dict[str, list[str]]
+    # None unless it is an event.
+    dates: Dates | None
 
     @property
     def sample(self) -> bool:
@@ -80,7 +83,7 @@ class Listing:
         return Card(self.id, self.name, self.features)
 
 
-_JSON = ("names", "kinds", "features", "lacks")
+_JSON = ("names", "kinds", "features", "lacks", "dates")
 _PLAIN = [field.name for field in fields(Listing) if field.name not in _JSON]
 
 
@@ -98,7 +101,8 @@ def unpack(packed: str) -> Listing:
 
 def read_listings(places: PlaceQuerySet, schema: Schema) -> list[Listing]:
     # The JSON comes as text because orjson reads it several times faster than the field does.
-    rows = places.values_list(*_PLAIN, *(Cast(name, TextField()) for name in _JSON))
+    texts = (Coalesce(Cast(name, TextField()), Value("null"), output_field=TextField()) for name in _JSON)
+    rows = places.values_list(*_PLAIN, *texts)
     listings = [Listing(*row[: len(_PLAIN)], *map(orjson.loads, row[len(_PLAIN) :])) for row in rows]
     for listing in listings:
         listing.features = schema.known_values(listing.features)
@@ -130,15 +134,20 @@ class Sighting:
     state: int
     closes: float
     closes_in: float
+    # Of an event that is not over: the date that is on or next, and the minutes until it starts.
+    date: Date | None = None
+    starts_in: int | None = None
 
     @property
     def values(self) -> dict[str, Any]:
-        """The known features, with the two that depend on the search."""
+        """The known features, with those that depend on the search."""
         values = dict(self.place.features)
         if self.distance_m is not None:
             values[DISTANCE] = self.distance_m
         if not math.isnan(self.closes_in):
             values[CLOSES_IN] = int(self.closes_in)
+        if self.starts_in is not None:
+            values[STARTS_IN] = self.starts_in
         return values
 
     @property
@@ -150,12 +159,22 @@ def timetable_of(place: Listing) -> hours.Timetable:
     return hours.Timetable([place.hours], [place.zone], place.lat, place.lon)
 
 
+def sight_event(place: Listing, distance_m: int | None, walk: int, arrival: int, since: int) -> Sighting:
+    """It is open while it is on."""
+    date = next_date(place.dates or (), arrival)
+    state = hours.OPEN if date and date.start <= arrival else hours.CLOSED
+    starts_in = max(date.start - since, 0) if date else None
+    return Sighting(place, distance_m, walk, arrival, state, math.nan, math.nan, date, starts_in)
+
+
 def sight(place: Listing, spot: Spot | None, minute: int) -> Sighting:
     """One place, open or not. `nearby` does the same for many at once."""
     distance = None
     if spot and spot.sample == place.sample:
         distance = int(geography.distances_m(spot.lat, spot.lon, place.lat, place.lon))
     walk = int(geography.walking_minutes(distance)) if distance is not None else 0
+    if place.dates is not None:
+        return sight_event(place, distance, walk, minute + walk, minute)
     [state], [closes] = timetable_of(place).judge(np.array([minute + walk]))
     return Sighting(
         place, distance, walk, minute + walk, int(state), float(closes), float(closes_in(closes, minute))

@@ -140,6 +140,13 @@ class PlaceQuerySet(models.QuerySet["Place"]):
     def listed(self) -> Self:
         return self.filter(hidden=False, retired=False)
 
+    def events(self) -> Self:
+        return self.filter(dates__isnull=False)
+
+    def venues(self) -> Self:
+        """All but events."""
+        return self.filter(dates__isnull=True)
+
     def of_kind(self, slug: str) -> Self:
         # Matches the JSON as text: SQLite has no lookup for "the array contains".
         return self.filter(kinds__icontains=f'"{slug}"')
@@ -154,6 +161,8 @@ class Place(Located):
     hours = models.CharField(
         _("opening hours"), max_length=1000, blank=True, help_text=_("Like Mo-Fr 09:00-17:00; PH off")
     )
+    # Only events have these: see `events.dates.Dates`.
+    dates = models.JSONField(_("dates"), null=True, editable=False)
     zone = models.CharField(_("time zone"), max_length=40, editable=False)
     address = models.CharField(_("address"), max_length=200, blank=True)
     phone = models.CharField(_("phone"), max_length=40, blank=True)
@@ -167,9 +176,9 @@ class Place(Located):
     hidden = models.BooleanField(_("hidden"), default=False, help_text=_("Never shown to travellers."))
 
     source = models.CharField(_("source"), max_length=60, blank=True, editable=False)
-    source_id = models.CharField(_("id in the source"), max_length=100, blank=True, editable=False)
+    source_id = models.CharField(_("id in the source"), max_length=400, blank=True, editable=False)
     retired = models.BooleanField(_("gone from its source"), default=False, editable=False)
-    # Its size, branch and floor, by which imports tell it from a namesake next door.
+    # Its size, branch and floor, by which imports tell it from a namesake next door. An event's "runs".
     footprint = models.JSONField(default=dict, editable=False)
     # What an operator changed, and imports therefore leave alone: field names, and "features.NAME".
     edited = models.JSONField(default=list, editable=False)
@@ -183,6 +192,7 @@ class Place(Located):
         indexes = [
             models.Index(fields=["cell"], name="place_by_cell"),
             models.Index(fields=["key"], name="place_by_key"),
+            models.Index(fields=["source"], condition=Q(dates__isnull=False), name="event_by_source"),
         ]
         constraints = [
             models.UniqueConstraint(fields=["source_id"], condition=~Q(source_id=""), name="one_place_per_id")
@@ -199,6 +209,13 @@ class Place(Located):
         with transaction.atomic():
             super().save(*args, **kwargs)
             publish([self.cell, *was_in])
+
+
+class Event(Place):
+    class Meta:
+        proxy = True
+        verbose_name = _("event")
+        verbose_name_plural = _("events")
 
 
 def derived_fields(

@@ -37,3 +37,9 @@ def word_keys(names: Iterable[str]) -> set[str]:
         for parts in map(words, names)
         for start in range(min(len(parts), 6))
     }
+
+
+def public_id(source_id: str) -> str:
+    """The id as its file gives it, without what keeps it apart from the ids of other files."""
+    sort, _, rest = source_id.partition("/")
+    return rest.partition("/")[2] if sort in ("list", "event") else source_id

@@ -8,11 +8,13 @@ from numpy.typing import NDArray
 
 from recommender.catalogue import geography, hours
 from recommender.catalogue.builtin import CATEGORY
-from recommender.catalogue.cells import Stock, area_of, stock_around
-from recommender.catalogue.listings import SOON, Sighting, Spot, closes_in, timetable_of, unpack
-from recommender.catalogue.schema import Version, load_schema
+from recommender.catalogue.cells import Block, Stock, area_of, stock_around
+from recommender.catalogue.events.dates import Agenda
+from recommender.catalogue.events.nearby import appeal_of, upcoming
+from recommender.catalogue.listings import SOON, Sighting, Spot, closes_in, sight_event, timetable_of, unpack
+from recommender.catalogue.schema import Schema, Version, load_schema
 from recommender.engine.columns import Column, Numbers, Words
-from recommender.engine.features import CLOSES_IN, DISTANCE
+from recommender.engine.features import CLOSES_IN, DISTANCE, STARTS_IN, Feature, Rows
 from recommender.engine.preferences import Preference
 from recommender.engine.table import Table
 
@@ -37,6 +39,8 @@ class Search:
     # Epoch minutes: when the traveller sets out, and the time that `closes_in` counts from.
     minute: int
     since: int
+    # Events have to start before this.
+    until: int | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,8 +57,11 @@ class Nearby:
     def sighting(self, row: int) -> Sighting:
         distance, closes = float(self.distances[row]), float(self.closes[row])
         walk = int(geography.walking_minutes(distance))
+        place = unpack(self.records[row])
+        if place.dates is not None:
+            return sight_event(place, int(distance), walk, self.search.minute + walk, self.search.since)
         return Sighting(
-            place=unpack(self.records[row]),
+            place=place,
             distance_m=int(distance),
             walk_minutes=walk,
             arrival=self.search.minute + walk,
@@ -79,20 +86,48 @@ def find_nearby(search: Search, version: Version, *, closed_too: bool = False) -
     distances = geography.distances_m(search.spot.lat, search.spot.lon, area.lats, area.lons)
     walks = geography.walking_minutes(np.minimum(distances, search.radius_m))
     arrivals = search.minute + walks
+    if area.agenda:
+        return _events(search, area, area.agenda, distances, walks, schema)
     states, closes = area.judge_hours(arrivals)
     doubt = UNKNOWN_HOURS * _chance_of_being_open(area.columns.get(CATEGORY), states)
     rows = np.flatnonzero((distances <= search.radius_m) & (closed_too | (states != hours.CLOSED)))
     distances, walks, states, closes = distances[rows], walks[rows], states[rows], closes[rows]
 
     situational = {DISTANCE: distances, CLOSES_IN: closes_in(closes, search.since)}
-    columns: dict[str, Column] = {
-        name: Numbers(spec, situational[name]) if spec.situational else area.columns[name].take(rows)
-        for name, spec in schema.specs[search.kind].items()
-    }
+    columns = _columns(schema.specs[search.kind], area, rows, situational)
     confirmed = states == hours.OPEN
     appeal = area.prominence[rows] * (1 + walks / EASY_WALK) ** -FALL_OFF
     appeal *= np.where(confirmed, np.where(closes - arrivals[rows] < SOON, CLOSING_SOON, 1), doubt[rows])
     table = Table(area.ids[rows], columns, appeal, confirmed, brands=area.brands[rows])
+    return Nearby(search, table, area.records[rows], distances, states, closes)
+
+
+def _columns(
+    specs: dict[str, Feature], area: Block, rows: Rows, situational: dict[str, NDArray[np.float64]]
+) -> dict[str, Column]:
+    return {
+        name: Numbers(spec, situational[name]) if spec.situational else area.columns[name].take(rows)
+        for name, spec in specs.items()
+        if name in situational or not spec.situational
+    }
+
+
+def _events(
+    search: Search,
+    area: Block,
+    agenda: Agenda,
+    distances: NDArray[np.float64],
+    walks: NDArray[np.int64],
+    schema: Schema,
+) -> Nearby:
+    """What is on or coming up. To the ranker and the ways out, all of it is open."""
+    rows, dates = upcoming(agenda, search.minute + walks, distances <= search.radius_m, search.until)
+    distances, walks = distances[rows], walks[rows]
+    situational = {DISTANCE: distances, STARTS_IN: np.maximum(dates[:, 0] - search.since, 0.0)}
+    columns = _columns(schema.specs[search.kind], area, rows, situational)
+    appeal = area.prominence[rows] * appeal_of(dates, search.minute + walks, walks)
+    table = Table(area.ids[rows], columns, appeal, np.ones(len(rows), np.bool_), brands=area.brands[rows])
+    states, closes = np.full(len(rows), hours.OPEN, np.int8), np.full(len(rows), np.nan)
     return Nearby(search, table, area.records[rows], distances, states, closes)
 
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from recommender.catalogue.models import Feature, Kind, Revision
 from recommender.engine import features as engine
-from recommender.engine.features import CLOSES_IN, DISTANCE, Op, Type
+from recommender.engine.features import SITUATIONAL, Op, Type
 from recommender.prepared import Prepared
 
 _STORED_AS: dict[str, Any] = {Type.REAL: (int, float), Type.INTEGER: (int, float), Type.SET: list}
@@ -69,7 +69,7 @@ def _spec(feature: Feature) -> engine.Feature:
         span=feature.span,
         step=feature.step,
         partial=feature.partial and feature.type == Type.SET,
-        situational=feature.name in (DISTANCE, CLOSES_IN),
+        situational=feature.name in SITUATIONAL,
         buttons=tuple(op for op in ops if getattr(feature, f"{op}_label")),
         button_words=frozenset(feature.button_words),
         plain_words=frozenset(feature.plain_words),

@@ -11,7 +11,9 @@ from django.utils.dates import WEEKDAYS_ABBR
 from django.utils.translation import gettext as _
 
 from recommender.catalogue import geography, hours
-from recommender.catalogue.builtin import PRICE_BANDS
+from recommender.catalogue.builtin import FREE, PRICE_BANDS, TOPIC
+from recommender.catalogue.events.dates import Date, next_date
+from recommender.catalogue.events.wording import DateWording
 from recommender.catalogue.habits import Habits
 from recommender.catalogue.listings import SOON, Listing, Sighting, moment_of, timetable_of
 from recommender.catalogue.schema import Schema
@@ -19,7 +21,7 @@ from recommender.engine.columns import as_words
 from recommender.engine.features import PRICE
 
 # A place's one-line summary is the first of these that it has.
-HEADLINES = ("cuisine", "category")
+HEADLINES = ("cuisine", "category", TOPIC)
 
 
 def sentence(text: str) -> str:
@@ -66,7 +68,9 @@ class PlaceWording:
         parts = []
         if name := next((name for name in HEADLINES if name in place.features), None):
             parts.append(sentence(self.words(name, list(as_words(place.features[name]))[:most])))
-        if PRICE in place.features:
+        if place.dates is not None and FREE in place.features.get("amenities", ()):
+            parts.insert(0, _("Free"))
+        elif PRICE in place.features:
             parts.append(self.number(PRICE, place.features[PRICE], place.zone))
         return " · ".join(parts)
 
@@ -78,6 +82,8 @@ class PlaceWording:
         return f"{WEEKDAYS_ABBR[moment.weekday()]} {self.habits.clock(moment)}"
 
     def hours(self, seen: Sighting) -> HoursLine:
+        if seen.place.dates is not None:
+            return self._when(seen)
         if seen.state == hours.UNKNOWN:
             return HoursLine(_("Hours unknown"), "unknown")
         if seen.state == hours.CLOSED:
@@ -91,6 +97,19 @@ class PlaceWording:
             text = _("Closes %s min after you arrive") if seen.walk_minutes else _("Closes in %s min")
             return HoursLine(text % left, "warn")
         return HoursLine(_("Open till %s") % self.clock(seen.closes, seen.place.zone), "open")
+
+    def dates(self, zone: str) -> DateWording:
+        return DateWording(self.habits, zone)
+
+    def _when(self, seen: Sighting) -> HoursLine:
+        dates, wording = seen.place.dates or (), self.dates(seen.place.zone)
+        if seen.date:
+            return HoursLine(wording.brief(seen.date, seen.arrival), "open")
+        if not dates:
+            return HoursLine(_("No dates are set"), "warn")
+        if next_date(dates, seen.arrival - seen.walk_minutes):
+            return HoursLine(_("Over before you arrive"), "warn")
+        return HoursLine(_("Ended %s") % wording.plain_day(wording.days(Date(*dates[-1]))[1]), "warn")
 
     def _closed(self, seen: Sighting) -> str:
         zone, timetable = seen.place.zone, timetable_of(seen.place)

@@ -11,10 +11,12 @@ from numpy.typing import NDArray
 Mask = NDArray[np.bool_]
 Rows = NDArray[np.intp]
 
-# The features that rules name. The first two are worked out for each search and never stored.
+# The features that rules name. The first three are worked out for each search and never stored.
 DISTANCE = "distance"
 CLOSES_IN = "closes_in"
+STARTS_IN = "starts_in"
 PRICE = "price"
+SITUATIONAL = (DISTANCE, CLOSES_IN, STARTS_IN)
 
 
 class Type(StrEnum):

@@ -8,7 +8,7 @@ import numpy as np
 
 from recommender.engine.assumptions import PATTERNS, Assumption
 from recommender.engine.columns import Words
-from recommender.engine.features import CLOSES_IN, DISTANCE, Mask, Op, Verdict
+from recommender.engine.features import CLOSES_IN, DISTANCE, STARTS_IN, Mask, Op, Verdict
 from recommender.engine.hints import favoured
 from recommender.engine.preferences import Preference
 from recommender.engine.ranking import Ranking
@@ -25,6 +25,7 @@ class Why(Enum):
     CLOSEST_WITH = auto()  # of the matching places known to have a word
     ONLY_WITH = auto()
     OPEN_LATEST = auto()
+    SOONEST = auto()
     HAS = auto()  # a volunteered word, such as a terrace
     NEAR = auto()
     # These two have `assumption`. `about` is the hint that is met, or "like Kuu", which was chosen.
@@ -103,6 +104,10 @@ def _merits(ranking: Ranking, row: int) -> Iterator[Reason]:
     closes = table.numbers(CLOSES_IN)
     if np.count_nonzero((closes >= closes[row]) & matching) == 1:
         yield Reason(Why.OPEN_LATEST)
+    if STARTS_IN in table.columns:
+        waits = table.numbers(STARTS_IN)
+        if waits[row] > 0 and not ((waits > 0) & (waits < waits[row]) & matching).any():
+            yield Reason(Why.SOONEST)
     for column, word in held:
         if column.feature.volunteered:
             yield Reason(Why.HAS, word)

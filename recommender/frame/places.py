@@ -9,13 +9,15 @@ from django.utils.dates import WEEKDAYS_ABBR
 from django.utils.translation import gettext as _
 
 from recommender.catalogue import geography, hours
-from recommender.catalogue.listings import Listing, Sighting, Spot, moment_of
+from recommender.catalogue.events.dates import to_come
+from recommender.catalogue.listings import SOON, Listing, Sighting, Spot, moment_of
 from recommender.catalogue.wording import PlaceWording, sentence
 from recommender.engine.features import Type
 
 # Beyond this a walking time is no use, and cards give the distance instead.
 LONGEST_WALK = 99
-ICONS = ("eat", "coffee", "drink", "see", "stay", "shop")
+ICONS = ("eat", "coffee", "drink", "see", "stay", "shop", "event")
+DATES_SHOWN = 8
 
 
 def icon(kinds: list[str]) -> str:
@@ -73,7 +75,8 @@ def details(seen: Sighting, wording: PlaceWording) -> dict[str, Any]:
         "phone": place.phone,
         "dial": dial(place),
         "website": place.website if place.website.lower().startswith(("http://", "https://")) else "",
-        "closed": seen.state == hours.CLOSED,
+        "closed": seen.state == hours.CLOSED and not seen.date,
+        "event": place.dates is not None,
         "sample": place.sample,
         "from_osm": place.from_osm,
     }
@@ -90,7 +93,8 @@ def way_there(seen: Sighting, spot: Spot | None, wording: PlaceWording) -> dict[
             "distance": wording.habits.distance(seen.distance_m),
             "direction": points[round(geography.bearing(spot.lat, spot.lon, place.lat, place.lon) / 45) % 8],
         }
-        way["arrival"] = _("You arrive about %s") % wording.clock(seen.arrival, place.zone)
+        if not seen.date or seen.date.start < seen.arrival + SOON:
+            way["arrival"] = _("You arrive about %s") % wording.clock(seen.arrival, place.zone)
     return way
 
 
@@ -117,6 +121,8 @@ def _facts(place: Listing, wording: PlaceWording) -> list[tuple[str, str]]:
 
 def _week(seen: Sighting, wording: PlaceWording) -> list[tuple[str, str]]:
     place = seen.place
+    if place.dates is not None:
+        return list(map(wording.dates(place.zone).full, to_come(place.dates, seen.arrival, DATES_SHOWN)))
     days = hours.week(
         place.hours, place.zone, place.lat, place.lon, moment_of(seen.arrival, place.zone).date()
     )

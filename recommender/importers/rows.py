@@ -62,10 +62,10 @@ def _having(
 
 def stored_places(ids: Iterable[int]) -> list[Stored]:
     found = {}
-    for *values, place, cell, retired, edited in _having(
-        Place, (*Record._fields, "id", "cell", "retired", "edited"), "id", ids
+    for *values, place, cell, retired, edited, dates in _having(
+        Place, (*Record._fields, "id", "cell", "retired", "edited", "dates"), "id", ids
     ):
-        if cell < SAMPLE_GRID:
+        if cell < SAMPLE_GRID and dates is None:
             for index in _JSON:
                 values[index] = orjson.loads(values[index])
             found[place] = Stored(place, Record._make(values), cell, bool(retired), orjson.loads(edited))

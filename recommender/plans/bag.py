@@ -5,9 +5,11 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import F, QuerySet
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from recommender.catalogue.listings import moment_of
+from recommender.catalogue.events.dates import Dates, Shape, next_date
+from recommender.catalogue.listings import DAY, minute_of, moment_of
 from recommender.catalogue.models import Place
 from recommender.plans.models import BagItem, Trip, take_turn
 from recommender.plans.notes import amend
@@ -20,9 +22,10 @@ def add_to_bag(trip: Trip, place_id: int, minute: int | None = None) -> tuple[Ba
     """The item, and whether it is new. One that is in the bag already stays as it is.
 
     `minute` is the epoch minute that it is planned for; one outside the trip's dates is left out.
+    An event is planned for its next date on the trip.
     """
     take_turn(trip.traveller_id)
-    place = Place.objects.listed().filter(pk=place_id).only("zone", "cell").first()
+    place = Place.objects.listed().filter(pk=place_id).only("zone", "cell", "dates").first()
     if place is None or place.sample != trip.sample:
         raise ValidationError({"place": _("There is no such place on this trip’s map.")})
     if item := trip.bag.filter(place=place).first():
@@ -32,10 +35,24 @@ def add_to_bag(trip: Trip, place_id: int, minute: int | None = None) -> tuple[Ba
             {"place": _("A travel bag holds at most %s places. Remove one first.") % LARGEST_BAG}
         )
     item = BagItem(trip=trip, place=place)
+    timed = True
+    if place.dates is not None:
+        minute, timed = _visit(place.dates, trip, minute)
     if minute is not None and trip.starts <= (moment := moment_of(minute, place.zone)).date() <= trip.ends:
-        item.day, item.time = moment.date(), moment.time()
+        item.day, item.time = moment.date(), moment.time() if timed else None
     item.save()
     return item, True
+
+
+def _visit(dates: Dates, trip: Trip, minute: int | None) -> tuple[int | None, bool]:
+    """When to go to an event, and whether the time of day matters."""
+    during = trip.minutes
+    earliest = next((m for m in (minute, minute_of(timezone.now())) if m and m in during), during.start)
+    if not (date := next_date(dates, earliest)):
+        return None, False
+    if date.shape != Shape.ALL_DAY and date.start >= during.start and earliest - date.start < DAY:
+        return date.start, True
+    return max(date.start, earliest), False
 
 
 def remove_from_bag(trip_id: int, place_id: int) -> None:

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime, time
 from typing import Generic, TypeVar
 from zoneinfo import ZoneInfo
 
-from recommender.catalogue.listings import Listing, listings_by_id
+from recommender.catalogue.events.dates import Date, Shape, next_date
+from recommender.catalogue.listings import Listing, listings_by_id, minute_of, moment_of
 from recommender.catalogue.models import Place
 from recommender.catalogue.schema import Schema
 from recommender.plans.models import BagItem, Note
@@ -28,6 +29,25 @@ class Entry(Generic[K]):
         if isinstance(kept, Note):
             return kept.visit_at.astimezone(zone).replace(second=0, microsecond=0)
         return datetime.combine(kept.day, kept.time, zone) if kept.day and kept.time else None
+
+    @property
+    def day(self) -> date | None:
+        return self.moment.date() if self.moment else getattr(self.kept, "day", None)
+
+    @property
+    def occurrence(self) -> Date | None:
+        """Of an event, the date that is on at the entry's time or later on its day."""
+        if not (self.place.dates and self.day):
+            return None
+        zone = self.place.zone
+        since = minute_of(self.moment or datetime.combine(self.day, time(), ZoneInfo(zone)))
+        found = next_date(self.place.dates, since)
+        return found if found and moment_of(found.start, zone).date() <= self.day else None
+
+    @property
+    def all_day(self) -> bool:
+        """Whether it is for an event that has no time of day."""
+        return bool(self.occurrence and self.occurrence.shape == Shape.ALL_DAY)
 
 
 def entries(kept: Iterable[K], schema: Schema) -> list[Entry[K]]:

@@ -15,6 +15,7 @@ from django.utils.text import slugify
 from django.utils.translation import gettext as _
 from gpxpy.gpx import GPX, GPXWaypoint
 
+from recommender.catalogue.listings import DAY, minute_of, moment_of
 from recommender.catalogue.wording import PlaceWording
 from recommender.plans.bag import in_order
 from recommender.plans.entries import Entry, entries
@@ -81,15 +82,13 @@ class Export:
         calendar = icalendar.Calendar(prodid="-//ontour//ontour//EN", version="2.0")
         days, loose = [], []
         for entry in self.entries:
-            start = entry.moment or getattr(entry.kept, "day", None)
-            if start is None:
+            if entry.day is None:
                 loose.append(entry)
                 continue
+            start, length = _span(entry, entry.day)
             days.append(date(start.year, start.month, start.day))
             about = _text(self.about(entry), CREDIT * entry.place.from_osm)
-            event = _event(
-                entry.kept, self.name(entry), about, start, VISIT if entry.moment else timedelta(1)
-            )
+            event = _event(entry.kept, self.name(entry), about, start, length)
             event.add("location", _text(entry.place.address) or self.name(entry))
             event.add("geo", (round(entry.place.lat, 6), round(entry.place.lon, 6)))
             calendar.add_component(event)
@@ -119,6 +118,16 @@ class Export:
             for entry in self.entries
         ]
         return gpx.to_xml("1.1").encode()
+
+
+def _span(entry: Entry, day: date) -> tuple[date, timedelta]:
+    """An event keeps its own times, unless it goes on for days."""
+    on = entry.occurrence
+    if on and not entry.all_day and on.end - on.start < DAY:
+        start = max(minute_of(entry.moment), on.start) if entry.moment else on.start
+        return moment_of(start, entry.place.zone), timedelta(minutes=on.end - start)
+    untimed = entry.all_day and isinstance(entry.kept, Note)
+    return (entry.moment, VISIT) if entry.moment and not untimed else (day, timedelta(1))
 
 
 def _event(

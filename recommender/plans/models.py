@@ -1,6 +1,7 @@
 """The paper's pre-travel case (eq. 4): a Trip, and its bag with ratings. Also the travel notes."""
 
-from datetime import date
+from datetime import date, datetime, time, timedelta
+from zoneinfo import ZoneInfo
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
@@ -8,7 +9,7 @@ from django.db.models import F, Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from recommender.catalogue.listings import Spot, moment_of
+from recommender.catalogue.listings import Spot, minute_of, moment_of
 from recommender.catalogue.models import LATITUDE, LONGITUDE, Place
 from recommender.travellers.models import Traveller
 
@@ -68,6 +69,12 @@ class Trip(models.Model):
     @property
     def days(self) -> int:
         return (self.ends - self.starts).days + 1
+
+    @property
+    def minutes(self) -> range:
+        """The epoch minutes of its days."""
+        days = self.starts, self.ends + timedelta(1)
+        return range(*(minute_of(datetime.combine(day, time(), ZoneInfo(self.zone))) for day in days))
 
     def date_at(self, minute: int) -> date:
         return moment_of(minute, self.zone).date()

@@ -1,14 +1,15 @@
 """The travel notes, and the question "How was it?" that follows a choice."""
 
-from datetime import datetime, time, timedelta
+from datetime import datetime, timedelta
 from typing import Any, NamedTuple
-from zoneinfo import ZoneInfo
 
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from recommender.catalogue import geography
+from recommender.catalogue.events.dates import next_date
+from recommender.catalogue.listings import minute_of, moment_of
 from recommender.catalogue.models import Place, in_spans
 from recommender.plans.current import REACH_M
 from recommender.plans.models import Kept, Note, Trip, take_turn
@@ -32,15 +33,15 @@ def save_note(
     take_turn(traveller.pk)
     now = timezone.now()
     when = visit_at or now
+    if date := next_date(place.dates or (), minute_of(when)):
+        when = max(when, moment_of(date.start))
     same = traveller.notes.filter(place=place, visit_at__range=(when - SAME_VISIT, when + SAME_VISIT))
     return same.last() or traveller.notes.create(place=place, visit_at=when, asked_until=None if ask else now)
 
 
 def notes_on(trip: Trip) -> QuerySet[Note]:
     """Those within the trip's dates and reach, even if the plan was made afterwards."""
-    first, end = (
-        datetime.combine(day, time(), ZoneInfo(trip.zone)) for day in (trip.starts, trip.ends + timedelta(1))
-    )
+    first, end = moment_of(trip.minutes.start), moment_of(trip.minutes.stop)
     around = in_spans(geography.cell_spans(trip.lat, trip.lon, REACH_M, sample=trip.sample), "place__cell")
     during = Note.objects.filter(traveller=trip.traveller_id, visit_at__gte=first, visit_at__lt=end)
     return during.filter(around).order_by(*LATEST_FIRST)

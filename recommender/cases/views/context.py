@@ -11,7 +11,8 @@ from django.utils.translation import ngettext
 
 from recommender.cases.screens import Listed, Screen
 from recommender.cases.ways_out import Relaxation, Way
-from recommender.cases.wording import Wording, count_of_places
+from recommender.cases.wording import Wording, count_of
+from recommender.catalogue.builtin import EVENT
 from recommender.catalogue.listings import minute_of, moment_of
 from recommender.engine.features import Op
 from recommender.engine.offers import Offer
@@ -36,6 +37,9 @@ def situation_of(screen: Screen, wording: Wording) -> Situation:
 
 
 def day_and_time(screen: Screen, wording: Wording) -> str:
+    if screen.chosen and screen.chosen.date:
+        day = moment_of(max(screen.chosen.date.start, screen.search.minute), screen.chosen.place.zone)
+        return date_format(day, "D j M")
     moment = moment_of(screen.search.minute, wording.zone)
     return f"{date_format(moment, 'D j M')} {wording.habits.clock(moment)}"
 
@@ -50,7 +54,7 @@ def button(offer: Offer, listed: Listed, wording: Wording, *, picked: bool) -> d
     about = {} if said.op is Op.LIKE else {"feature": said.feature, "value": said.value}
     return {
         "label": wording.button(said),
-        "count": count_of_places(offer.count),
+        "count": count_of(wording.search.kind, offer.count),
         "none": not offer.count,
         "move": move("critique", place=place, op=said.op, picked=picked, **about),
     }
@@ -105,15 +109,16 @@ def list_context(screen: Screen, listed: Listed, wording: Wording) -> dict[str, 
     if not listed.cards:
         return context | _nothing(listed, wording)
     count = ranking.count
+    counted = count_of(wording.search.kind, count)
     context["cards"] = [
         places.card(seen, wording)
         | {"url": f"{url}{seen.place.id}/", "why": wording.reason(reason, seen, count)}
         for seen, reason in listed.cards
     ]
     return context | {
-        "status": ngettext("Best of %s place", "Best of %s places", count) % count
+        "status": _("Best of %s") % counted
         if count > len(listed.cards) and not ranking.query.paging
-        else count_of_places(count),
+        else counted,
         "more": move("more") if ranking.unseen else "",
         "suggestions": [button(offer, listed, wording, picked=False) for offer in listed.suggestions],
     }
@@ -129,13 +134,19 @@ def _way_out(way: Relaxation, wording: Wording) -> dict[str, str]:
 
 def _nothing(listed: Listed, wording: Wording) -> dict[str, Any]:
     musts, ways = listed.ranking.query.musts, listed.relaxations
+    events = wording.search.kind == EVENT
     hint = "" if ways else _("Try another place, time or kind.")
     if listed.ranking.count:
         title = _("You have seen them all")
     elif not len(listed.nearby.table):
-        title = _("Nothing open is listed within %s") % wording.habits.distance(listed.nearby.search.radius_m)
+        title = _("No events are coming up within %s") if events else _("Nothing open is listed within %s")
+        title %= wording.habits.distance(listed.nearby.search.radius_m)
     else:
-        title = ngettext("Nothing open meets your must", "Nothing open meets all your musts", len(musts))
+        title = (
+            ngettext("No event meets your must", "No event meets all your musts", len(musts))
+            if events
+            else ngettext("Nothing open meets your must", "Nothing open meets all your musts", len(musts))
+        )
         if len(musts) > 1 and ways and ways[0].way is Way.DROP and len(ways[0].musts) == 1:
             hint = _("Giving up “%s” opens the most.") % wording.preference(ways[0].musts[0])
     softer = [way for way in ways if way.way is Way.SOFTEN]

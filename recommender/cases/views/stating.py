@@ -16,13 +16,13 @@ from recommender.catalogue.coverage import kinds_around
 from recommender.catalogue.finding import find_places
 from recommender.catalogue.geography import MAX_RADIUS_M
 from recommender.catalogue.habits import habits_of
-from recommender.catalogue.listings import listings_by_id
+from recommender.catalogue.listings import DAY, listings_by_id
 from recommender.catalogue.nearby import Search, find_nearby
 from recommender.catalogue.schema import current_version, load_schema
 from recommender.catalogue.views import RESULTS, TextForm
 from recommender.catalogue.wording import PlaceWording, sentence
 from recommender.engine.columns import Column, Numbers, Texts, Words
-from recommender.engine.features import CLOSES_IN, DISTANCE, Op
+from recommender.engine.features import CLOSES_IN, DISTANCE, STARTS_IN, Op
 from recommender.engine.initialisation import rated_badly
 from recommender.engine.preferences import Preference
 from recommender.frame.errors import bad_input, first_error
@@ -34,7 +34,7 @@ from recommender.travellers.cookies import token_hash_of
 
 MOST_WORDS = 40
 MOST_LIMITS = 5
-LIMITS = {DISTANCE: (200, 500, 1000), CLOSES_IN: (60, 120, 240)}
+LIMITS = {DISTANCE: (200, 500, 1000), CLOSES_IN: (60, 120, 240), STARTS_IN: (180, DAY, 3 * DAY, 7 * DAY)}
 INCLUSIVE = {Op.LESS: Op.AT_MOST, Op.MORE: Op.AT_LEAST}
 
 

@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from recommender.catalogue import hours
+from recommender.catalogue.events.dates import next_date
 from recommender.catalogue.habits import habits_of
 from recommender.catalogue.listings import minute_of, sight
 from recommender.catalogue.schema import current_version, load_schema
@@ -66,10 +67,10 @@ def stars(kept: BagItem | Note) -> dict[str, Any]:
 def row(entry: Entry, wording: PlaceWording) -> dict[str, Any]:
     """Nothing here depends on the present time, so the saved copy can hold it too."""
     kept, place, moment = entry.kept, entry.place, entry.moment
-    day = moment or getattr(kept, "day", None)
-    when = [date_format(day, "D j M") if day else "", wording.habits.clock(moment) if moment else ""]
-    name, language = wording.name(place)
     is_note = isinstance(kept, Note)
+    clock = wording.habits.clock(moment) if moment and not (is_note and entry.all_day) else ""
+    when = [date_format(entry.day, "D j M") if entry.day else "", clock]
+    name, language = wording.name(place)
     return {
         "url": reverse("note", args=[kept.pk]) if is_note else reverse("item", args=[kept.trip_id, place.id]),
         "name": name,
@@ -93,6 +94,8 @@ def bag_row(entry: Entry[BagItem], trip: Trip, wording: PlaceWording) -> dict[st
 def _then(entry: Entry[BagItem], trip: Trip, wording: PlaceWording) -> HoursLine | None:
     """Whether the place is open when it is planned for."""
     place, day = entry.place, entry.kept.day
+    if place.dates is not None and not entry.gone and (day is None or trip.starts <= day <= trip.ends):
+        return _on_then(entry, trip, wording)
     if entry.gone or day is None:
         return None
     if not trip.starts <= day <= trip.ends:
@@ -107,6 +110,18 @@ def _then(entry: Entry[BagItem], trip: Trip, wording: PlaceWording) -> HoursLine
     if math.isfinite(seen.closes):
         return HoursLine(_("Open then, till %s") % wording.clock(seen.closes, place.zone), "ok")
     return HoursLine(_("Open then"), "ok")
+
+
+def _on_then(entry: Entry[BagItem], trip: Trip, wording: PlaceWording) -> HoursLine:
+    """An event may have been moved since it was planned."""
+    dates = wording.dates(entry.place.zone)
+    if entry.occurrence:
+        return HoursLine(_("On that day: %s") % dates.full(entry.occurrence)[1], "ok")
+    first = next_date(entry.place.dates or (), max(trip.minutes.start, min(now(), trip.minutes.stop - 1)))
+    if not first or first.start >= trip.minutes.stop:
+        return HoursLine(_("Not on during the trip"), "warn")
+    when = _("On %s") % ", ".join(dates.full(first))
+    return HoursLine(f"{_('Not on then')} · {when}", "warn") if entry.day else HoursLine(when, "ok")
 
 
 def _that_day(entry: Entry[BagItem], day: date, wording: PlaceWording) -> HoursLine:

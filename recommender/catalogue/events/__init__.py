@@ -1,0 +1,1 @@
+"""Events are places with dates. See docs/events.md."""
