@@ -15,13 +15,11 @@ from recommender.content import identity
 from recommender.content.identity import Listed
 from recommender.content.models import ContentRevision, Domain, Item, ItemQuerySet, Source, next_revision
 from recommender.content.records import ItemRecord
-from recommender.jobs.queue import enqueue
 
 # One transaction, short enough that a traveller's tap hardly waits for it.
 BATCH = 450
 # How long something with no stated end is taken to last.
 UNSTATED_LENGTH = timedelta(hours=2)
-VECTORISING_JOB = "vectorise"
 
 _STATE = ("id", "key", "origin", "via_id", "first_seen", "text_revision")
 _REWRITTEN = [*ItemRecord._fields, "key", "origin", "via", "search", "ranked_at", "listed_at"]
@@ -218,11 +216,9 @@ def store(
     via: Source | None = None,
     sample: bool = False,
 ) -> Counts:
-    """Add and update items, and have a worker read the new words."""
+    """Add and update items. Workers notice the new revision and read their words."""
     run = Store()
     run.add(records, Listing(Domain.objects.get(slug=domain), origin, via, sample))
-    if run.counts.created or run.counts.updated:
-        enqueue(VECTORISING_JOB)
     return run.counts
 
 
