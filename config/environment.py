@@ -5,6 +5,7 @@ import os
 import re
 import warnings
 from typing import Any
+from urllib.parse import SplitResult, urlsplit
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
@@ -62,6 +63,32 @@ def address_or_off(name: str, default: str) -> str:
     if not re.fullmatch(r"https?://[^\s/?#]+\S*", text):
         raise ImproperlyConfigured(f"{name} is not understood; use off, or an address like {default}.")
     return text
+
+
+def secret(name: str, shortest: int) -> str:
+    if 0 < len(text := os.environ.get(name, "")) < shortest:
+        raise ImproperlyConfigured(
+            f"{name} is too short; use {shortest} characters or more, as from `openssl rand -hex 32`."
+        )
+    return text
+
+
+def public_url() -> SplitResult | None:
+    """ONTOUR_PUBLIC_URL, spelt as a browser spells an origin."""
+    if not (text := os.environ.get("ONTOUR_PUBLIC_URL", "")):
+        return None
+    try:
+        url = urlsplit(text)
+        host = (url.hostname or "").encode("idna").decode()
+        port = "" if url.port in (None, {"http": 80, "https": 443}.get(url.scheme)) else f":{url.port}"
+        more = url.path.strip("/") or url.query or url.fragment or url.username
+        if url.scheme in ("http", "https") and re.fullmatch(r"[a-z0-9.:-]+", host) and not more:
+            return urlsplit(f"{url.scheme}://{f'[{host}]' if ':' in host else host}{port}")
+    except ValueError:
+        pass
+    raise ImproperlyConfigured(
+        f"ONTOUR_PUBLIC_URL is {text!r}; write it like https://guide.example, with no path."
+    )
 
 
 def redis_url() -> str:

@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.db.backends.signals import connection_created
 from django.db.models import signals
 from django.utils.translation import gettext_lazy as _
 
@@ -12,7 +13,10 @@ class RecommenderConfig(AppConfig):
         from recommender.catalogue import builtin
         from recommender.catalogue.models import Feature, Kind, publish_schema
         from recommender.content import models as content
+        from recommender.operations import identity
 
+        connection_created.connect(identity.adopt_key)
+        signals.post_migrate.connect(identity.install, sender=self)
         signals.pre_delete.connect(unlearn, sender="recommender.Traveller")
         signals.post_migrate.connect(builtin.install, sender=self)
         signals.post_migrate.connect(content.install, sender=self)

@@ -7,6 +7,7 @@ from recommender.catalogue import models as catalogue
 from recommender.content import models as content
 from recommender.interests import models as interests
 from recommender.jobs import models as jobs
+from recommender.operations import models as operations
 from recommender.plans import models as plans
 from recommender.reports import models as reports
 from recommender.travellers import models as travellers
@@ -19,7 +20,7 @@ __all__ = [
     "content",
     "interests",
     "jobs",
-    "plans",
+    "operations", "plans",
     "reports",
     "travellers",
 ]

@@ -7,6 +7,7 @@ from hypothesis import settings
 from recommender.cases import screens
 from recommender.catalogue import cells, coverage, landmarks
 from tests.api.caller import Caller
+from tests.services import private_postgres, private_redis
 from tests.town import NOON
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
@@ -36,6 +37,19 @@ def shared_places():
 def shared_content(shared_places):
     """The folder of real articles, requests and vocabularies."""
     return shared_places.with_name("content")
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    """A test that stops it starts it again."""
+    with private_postgres() as server:
+        yield server
+
+
+@pytest.fixture
+def redis(tmp_path):
+    with private_redis(tmp_path) as server:
+        yield server
 
 
 @pytest.fixture(autouse=True)

@@ -6,10 +6,13 @@ import select
 import signal
 import subprocess
 import sys
+import time
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from http.client import HTTPConnection
 from pathlib import Path
+
+import pytest
 
 SCRIPT = Path(sys.executable).with_name("ontour")
 INHERITED_SETTINGS = ("ONTOUR_", "DATABASE_URL", "REDIS_URL", "DJANGO_", "PYTHONPATH")
@@ -68,6 +71,14 @@ class Installation:
                 assert more, f"The server stopped: {greeting}"
                 greeting += more
             yield Server(process, int(re.search(r"http://\S+:(\d+)/", greeting)[1]), greeting)
+
+
+def eventually(condition):
+    for _ in range(900):
+        if found := condition():
+            return found
+        time.sleep(0.1)
+    pytest.fail("It never happened.")
 
 
 @contextmanager

@@ -22,7 +22,17 @@ def migration_lock() -> Iterator[None]:
     """Make commands that start together take turns, or both would create the same tables."""
     with (settings.DATA_DIR / "migration.lock").open("w") as file:
         locks.lock(file, locks.LOCK_EX)
-        yield
+        if connection.vendor == "sqlite":
+            yield
+            return
+        # Other machines have data folders of their own.
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_lock(hashtext('ontour migration'))")
+        try:
+            yield
+        finally:
+            with connection.cursor() as cursor:
+                cursor.execute("SELECT pg_advisory_unlock(hashtext('ontour migration'))")
 
 
 @contextmanager
@@ -42,7 +52,7 @@ def working(step: str) -> Iterator[None]:
 
 def ensure_database() -> None:
     """Bring the database up to date, so that commands work on an empty data folder and after an upgrade."""
-    with migration_lock(), plain_errors(DatabaseError):
+    with plain_errors(DatabaseError), migration_lock():
         executor = MigrationExecutor(connection)
         # An interrupted first run can leave the tables made but not filled. The ontology is filled last.
         if executor.migration_plan(executor.loader.graph.leaf_nodes()) or not Revision.objects.exists():

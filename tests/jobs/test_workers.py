@@ -1,17 +1,13 @@
 """Real Celery workers, on both brokers."""
 
-import shutil
 import signal
-import socket
 import sqlite3
-import subprocess
-import time
 from contextlib import ExitStack, closing
 
 import psutil
 import pytest
 
-from tests.installation import Installation, ended
+from tests.installation import Installation, ended, eventually
 
 
 @pytest.fixture(scope="module")
@@ -26,21 +22,6 @@ def _no_runs_yet(ontour):
     sql(ontour, "DELETE FROM recommender_run")
 
 
-@pytest.fixture
-def redis_url(tmp_path):
-    if not shutil.which("redis-server"):
-        pytest.skip("needs redis-server")
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    command = ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
-    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as redis:
-        try:
-            assert any("Ready to accept" in line for line in redis.stdout)
-            yield f"redis://127.0.0.1:{port}/0"
-        finally:
-            redis.kill()
-
-
 def sql(ontour, statement):
     with closing(sqlite3.connect(ontour.data / "ontour.sqlite3", timeout=20)) as database, database:
         return database.execute(statement).fetchall()
@@ -48,14 +29,6 @@ def sql(ontour, statement):
 
 def done(ontour, job):
     return sql(ontour, f"SELECT attempts FROM recommender_run WHERE job = '{job}' AND stage = 'done'")
-
-
-def eventually(condition):
-    for _ in range(900):
-        if found := condition():
-            return found
-        time.sleep(0.1)
-    pytest.fail("It never happened.")
 
 
 def job_workers(server):
@@ -82,9 +55,9 @@ def test_serve_makes_up_the_night_keeps_its_worker_alive_and_takes_it_along_when
         assert server.process.stdout.read() == ""
 
 
-def test_two_workers_on_redis_share_one_schedule_and_stop_when_asked(ontour, redis_url):
+def test_two_workers_on_redis_share_one_schedule_and_stop_when_asked(ontour, redis):
     with ExitStack() as stack:
-        environment = {"REDIS_URL": redis_url, "ONTOUR_JOB_PERIODS": "close_cases=1"}
+        environment = {"REDIS_URL": redis.url, "ONTOUR_JOB_PERIODS": "close_cases=1"}
         workers = [stack.enter_context(ended(ontour.start("worker", **environment))) for _ in range(2)]
         assert all(worker.stdout.readline().startswith("Running jobs: ") for worker in workers)
 
@@ -97,8 +70,8 @@ def test_two_workers_on_redis_share_one_schedule_and_stop_when_asked(ontour, red
         assert set(done(ontour, "close_cases")) == {(1,)}
 
 
-def test_with_redis_serve_leaves_the_jobs_to_others_and_says_so(ontour, redis_url):
-    with ontour.serve("--workers", "1", REDIS_URL=redis_url) as server:
+def test_with_redis_serve_leaves_the_jobs_to_others_and_says_so(ontour, redis):
+    with ontour.serve("--workers", "1", REDIS_URL=redis.url) as server:
         assert "need `ontour worker`" in server.greeting
         assert job_workers(server) == []
 

@@ -9,5 +9,5 @@ class Command(migrate.Command):
     """Django's own, taking its turn with the commands that migrate as they start."""
 
     def execute(self, *args: Any, **options: Any) -> Any:
-        with migration_lock(), plain_errors():
+        with plain_errors(), migration_lock():
             return super().execute(*args, **options)

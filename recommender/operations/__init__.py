@@ -1,0 +1,1 @@
+"""Running an installation: its key, its backups, and seeing how it fares."""
