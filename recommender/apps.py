@@ -13,10 +13,12 @@ class RecommenderConfig(AppConfig):
         from recommender.catalogue import builtin
         from recommender.catalogue.models import Feature, Kind, publish_schema
         from recommender.content import models as content
+        from recommender.interests import changes
         from recommender.operations import identity
 
         connection_created.connect(identity.adopt_key)
         signals.post_migrate.connect(identity.install, sender=self)
+        changes.connect()
         signals.pre_delete.connect(unlearn, sender="recommender.Traveller")
         signals.post_migrate.connect(builtin.install, sender=self)
         signals.post_migrate.connect(content.install, sender=self)

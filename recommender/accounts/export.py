@@ -17,8 +17,8 @@ from recommender.travellers.models import Traveller
 
 CREDIT = "Map data © OpenStreetMap contributors, under the ODbL: https://www.openstreetmap.org/copyright"
 BATCH = 500
-# Keys to the account, and the id that every row would repeat.
-WITHHELD = {"token_hash", "code_hash", "sealed_token", "traveller"}
+# Keys to the account, the id that every row would repeat, and a worker's reminder.
+WITHHELD = {"token_hash", "code_hash", "sealed_token", "traveller", "unlearnt"}
 # JSON columns that hold a list of places' ids.
 PLACE_LISTS = {"shown"}
 PLACE_COLUMNS = ("id", "name", "lat", "lon", "address", "source", "source_id")

@@ -7,11 +7,11 @@ from django.db.models import Exists, OuterRef
 
 from recommender.accounts.holdings import keys_to
 from recommender.accounts.needs import held_by, keep_needs
-from recommender.travellers.models import Traveller
+from recommender.travellers.models import Traveller, relearn
 
 
 def merge(joining: Traveller, into: Traveller) -> None:
-    """Hand over every row, and the needs. Where there can be only one of something, `into` keeps its own.
+    """Hand over every row, need and interest. Where there can be only one, `into` keeps its own.
 
     The caller holds both travellers' locks.
     """
@@ -21,6 +21,9 @@ def merge(joining: Traveller, into: Traveller) -> None:
             theirs = theirs.exclude(Exists(ours.filter(**{name: OuterRef(name) for name in names})))
         theirs.update(**{key.name: into})
     keep_needs(into, [*held_by(into), *held_by(joining)])
+    into.interests = joining.interests | into.interests
+    into.save(update_fields=["interests"])
+    relearn(into.pk)
     joining.delete()
 
 

@@ -11,12 +11,10 @@ from recommender.jobs.models import Run
 from recommender.jobs.registry import JOBS
 
 
-@admin.register(Run)
-class RunAdmin(admin.ModelAdmin):
-    list_display = ["job", "due_at", "stage", "seconds", "attempts", "outcome"]
-    list_filter = ["stage", "job"]
+class RecordAdmin(admin.ModelAdmin):
+    """A record of work done, to be read, or done again by whoever may add to it."""
+
     ordering = ["-id"]
-    actions = ["run_again"]
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -31,10 +29,17 @@ class RunAdmin(admin.ModelAdmin):
         return super().has_add_permission(request)
 
     @admin.display(description=_("seconds"))
-    def seconds(self, run: Run) -> str | None:
+    def seconds(self, run: Any) -> str | None:
         if not run.started_at or not run.finished_at:
             return None
         return f"{(run.finished_at - run.started_at).total_seconds():.1f}"
+
+
+@admin.register(Run)
+class RunAdmin(RecordAdmin):
+    list_display = ["job", "due_at", "stage", "seconds", "attempts", "outcome"]
+    list_filter = ["stage", "job"]
+    actions = ["run_again"]
 
     @admin.action(description=_("Run again now"), permissions=["run"])
     def run_again(self, request: HttpRequest, runs: QuerySet[Run]) -> None:

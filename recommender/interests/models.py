@@ -1,3 +1,5 @@
+from uuid import uuid4
+
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
@@ -34,9 +36,12 @@ class Signal(models.Model):
 
 
 class Terms(models.Model):
-    """An item's term counts, which hold whatever the vocabulary, and how often feeds have shown it."""
+    """An item's lemmas, which hold whatever the vocabulary, and how often feeds have shown it."""
 
-    item = models.OneToOneField(Item, models.CASCADE, primary_key=True, related_name="terms")
+    # With no constraint, so that an item's expiry cannot fail a batch that is being written.
+    item = models.OneToOneField(
+        Item, models.CASCADE, primary_key=True, related_name="terms", db_constraint=False
+    )
     counts = models.BinaryField()
     text_revision = models.BigIntegerField()
     shown = models.PositiveBigIntegerField(default=0)
@@ -45,36 +50,32 @@ class Terms(models.Model):
         return f"Terms {self.pk}"
 
 
-class TermsRevision(models.Model):
-    """One row: the content revision up to which every item has its terms."""
-
-    number = models.BigIntegerField(default=0)
-
-    def __str__(self) -> str:
-        return str(self.number)
-
-
 class Edition(models.Model):
-    """One run of training: a feature space, the community prior, and through `weights` everyone's model."""
+    """One run of training: a feature space, with the items' vectors and the travellers' weights in it."""
 
     class Stage(models.TextChoices):
+        READING = "reading", _("Reading items")
         TRAINING = "training", _("Training")
         LIVE = "live", _("In use")
         REPLACED = "replaced", _("Replaced")
         ABANDONED = "abandoned", _("Abandoned")
 
-    stage = models.CharField(_("stage"), max_length=10, choices=Stage, default=Stage.TRAINING)
+    stage = models.CharField(_("stage"), max_length=10, choices=Stage, default=Stage.READING)
     started_at = models.DateTimeField(_("started"), default=timezone.now)
     finished_at = models.DateTimeField(_("finished"), null=True)
     vocabulary = models.PositiveBigIntegerField(_("ontology revision"))
-    items = models.PositiveIntegerField(_("items"))
+    # The content revision up to which every item has its vector.
+    revision = models.BigIntegerField(default=0)
+    items = models.PositiveIntegerField(_("items"), default=0)
     # The highest id among them, by which later items are counted.
-    last_item = models.BigIntegerField()
+    last_item = models.BigIntegerField(default=0)
     travellers = models.PositiveIntegerField(_("travellers trained"), default=0)
     labels = models.PositiveBigIntegerField(_("labels"), default=0)
-    # The ranges of travellers' ids that are still to be trained, as [first, last].
+    # The ranges of travellers' ids that are still to be trained, as [start, stop].
     chunks = models.JSONField(default=list)
-    # A .npz file; emptied some time after the edition is replaced.
+    # Tells it from an edition with the same id before a restore.
+    stamp = models.UUIDField(default=uuid4)
+    # A .npz file, emptied once the edition is out of use.
     arrays = models.BinaryField()
 
     class Meta:
@@ -86,6 +87,20 @@ class Edition(models.Model):
 
     def __str__(self) -> str:
         return f"{self.started_at:%Y-%m-%d %H:%M}"
+
+
+class ItemVector(models.Model):
+    """An item in one edition's space, its community prior included."""
+
+    edition = models.ForeignKey(Edition, models.CASCADE, related_name="vectors", db_index=False)
+    item = models.ForeignKey(Item, models.CASCADE, related_name="vectors", db_constraint=False)
+    vector = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["edition", "item"], name="one_vector_an_edition")]
+
+    def __str__(self) -> str:
+        return f"Vector {self.pk}"
 
 
 class Weights(models.Model):

@@ -22,7 +22,7 @@ FLUSH_ITEMS = 900
 
 @transaction.atomic
 def record(traveller_id: int, item_id: int, kind: str, passed_over: Iterable[int] = ()) -> None:
-    """Saying it again changes only its time. `passed_over` are the items above an opened one, from the top."""
+    """Saying it again changes only its time. `passed_over` are those above an opened item, from the top."""
     signals = [Signal(traveller_id=traveller_id, item_id=item_id, kind=kind)]
     if kind in OPPOSITE:
         Signal.objects.filter(traveller=traveller_id, item=item_id, kind=OPPOSITE[kind]).delete()

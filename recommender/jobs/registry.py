@@ -16,11 +16,26 @@ class Job:
     function: str
     # None for a job that runs only when it is asked for.
     period: timedelta | None = None
+    # A function that workers call each second, to ask whether the job should run now.
+    wanted: str = ""
+    # Whether it then runs ahead of the queue.
+    urgent: bool = False
 
 
 JOBS = {
     "close_cases": Job("recommender.cases.closing.close_idle_cases", timedelta(minutes=5)),
     "case_base": Job("recommender.cases.learning.refresh_case_base", NIGHTLY),
+    "learn": Job(
+        "recommender.interests.refitting.learn",
+        wanted="recommender.interests.upkeep.something_to_learn",
+        urgent=True,
+    ),
+    "retrain": Job(
+        "recommender.interests.nightly.retrain",
+        NIGHTLY,
+        wanted="recommender.interests.upkeep.training_is_wanted",
+    ),
+    "train_chunk": Job("recommender.interests.nightly.train_chunk"),
     **{name: Job(function, NIGHTLY) for name, function in settings.ONTOUR_NIGHTLY_JOBS.items()},
 }
 

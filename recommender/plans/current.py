@@ -1,6 +1,6 @@
 """Which trip a traveller is on."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from recommender.catalogue import geography
 from recommender.catalogue.listings import Spot
@@ -11,6 +11,10 @@ from recommender.prepared import Prepared
 REACH_M = geography.MAX_RADIUS_M
 
 _trips = Prepared(lambda traveller: Trip.objects.filter(traveller=traveller).values_list(), int)
+
+
+def trips_of(traveller_id: int) -> Iterator[Trip]:
+    return _trips.instances(traveller_id)
 
 
 def distance_m(trip: Trip, spot: Spot) -> float:
@@ -24,9 +28,7 @@ def current_trip(traveller_id: int, spot: Spot, minute: int) -> Trip | None:
 
     Of several: the nearest, then the shortest, then the newest.
     """
-    running = [
-        trip for trip in _trips.instances(traveller_id) if trip.starts <= trip.date_at(minute) <= trip.ends
-    ]
+    running = [trip for trip in trips_of(traveller_id) if trip.starts <= trip.date_at(minute) <= trip.ends]
     near = [trip for trip in running if distance_m(trip, spot) <= REACH_M]
     return min(near, key=lambda trip: (distance_m(trip, spot), trip.days, -trip.pk), default=None)
 

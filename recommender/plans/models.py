@@ -112,6 +112,10 @@ class BagItem(Kept):
     def __str__(self) -> str:
         return f"Bag item {self.pk}"
 
+    @property
+    def traveller_id(self) -> int:
+        return self.trip.traveller_id
+
 
 class Note(Kept):
     """A place that a traveller chose to go to. It belongs to whichever trip it falls in."""

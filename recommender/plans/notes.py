@@ -12,9 +12,9 @@ from recommender.catalogue.events.dates import next_date
 from recommender.catalogue.listings import minute_of, moment_of
 from recommender.catalogue.models import Place, in_spans
 from recommender.plans.current import REACH_M
-from recommender.plans.models import Kept, Note, Trip, take_turn
+from recommender.plans.models import BagItem, Note, Trip, take_turn
 from recommender.prepared import Prepared
-from recommender.travellers.models import Traveller
+from recommender.travellers.models import Traveller, relearn
 
 SAME_VISIT = timedelta(hours=1)
 LATEST_FIRST = ("-visit_at", "-id")
@@ -47,11 +47,13 @@ def notes_on(trip: Trip) -> QuerySet[Note]:
     return during.filter(around).order_by(*LATEST_FIRST)
 
 
-def amend(kept: Kept, **changes: Any) -> None:
+def amend(kept: BagItem | Note, **changes: Any) -> None:
     """Change some fields of a note or bag item, leaving the others as another tab may have set them."""
     for name, value in changes.items():
         setattr(kept, name, kept._meta.get_field(name).clean(value, kept))  # type: ignore[union-attr]
     type(kept)._default_manager.filter(pk=kept.pk).update(**{name: getattr(kept, name) for name in changes})
+    if "rating" in changes:
+        relearn(kept.traveller_id)
 
 
 class Question(NamedTuple):

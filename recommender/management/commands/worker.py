@@ -16,6 +16,8 @@ from django.utils.translation import gettext as _
 
 from ontology.management.base import DatabaseCommand
 from recommender.jobs.registry import periods
+from recommender.jobs.watching import watch
+from recommender.operations.identity import exit_once_restored
 
 LONGEST_TICK_S = 30.0
 
@@ -38,6 +40,7 @@ class Command(DatabaseCommand):
         if threads < 1:
             raise CommandError(_("--threads must be at least 1."))
         connection.close()
+        exit_once_restored()
         app = import_string(settings.ONTOUR_CELERY_APP)
         tick = min(LONGEST_TICK_S, *(period.total_seconds() for period in periods().values()))
         app.conf.beat_schedule = {"due": {"task": "send_due", "schedule": tick, "options": {"expires": 60}}}
@@ -46,6 +49,7 @@ class Command(DatabaseCommand):
 
         def ready(**_signal: Any) -> None:
             beat.start()
+            threading.Thread(target=watch, daemon=True).start()
             app.send_task("send_due")
             if not child:
                 self.stdout.write(_("Running jobs: %s. Press Ctrl-C to stop.") % ", ".join(periods()))

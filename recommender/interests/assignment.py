@@ -1,0 +1,8 @@
+"""Which feed model a traveller gets."""
+
+DEFAULT = "default"
+
+
+def feed_model_of(traveller_id: int | None) -> str:
+    """A name in the engine's MODELS. Training and the feed ask here; weights of another model are refitted."""
+    return DEFAULT

@@ -1,0 +1,69 @@
+"""The edition in use, as any process reads it."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import lru_cache
+from uuid import UUID
+
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+
+from ontology import reading, revisions
+from recommender.engine.interests.building import build_edition
+from recommender.engine.interests.edition import Edition as Space
+from recommender.engine.interests.vectors import Vectors
+from recommender.interests.models import Edition, ItemVector
+from recommender.prepared import Prepared
+
+Stage = Edition.Stage
+BATCH = 2000
+COLUMNS = ("id", "revision", "stamp")
+
+
+@dataclass(frozen=True)
+class Loaded:
+    id: int
+    revision: int
+    stamp: UUID
+
+    @property
+    def space(self) -> Space:
+        return _space(self.id, self.stamp)
+
+
+@lru_cache(maxsize=2)
+def _space(edition_id: int, _stamp: UUID) -> Space:
+    return Space.from_bytes(bytes(Edition.objects.values_list("arrays", flat=True).get(pk=edition_id)))
+
+
+_live = Prepared(lambda: Edition.objects.filter(stage=Stage.LIVE).values_list(*COLUMNS))
+
+
+def current() -> Loaded:
+    """The first knows the ontology alone, so that a new installation need not wait a night."""
+    if not (found := _live()):
+        with reading.reader() as reader:
+            space = build_edition(reader, [])
+        vocabulary, now = revisions.current().number, timezone.now()
+        with suppress(IntegrityError), transaction.atomic():
+            Edition.objects.create(
+                stage=Stage.LIVE, finished_at=now, vocabulary=vocabulary, arrays=space.to_bytes()
+            )
+        found = _live()
+    return Loaded(*found[0])
+
+
+def kept_up() -> list[Loaded]:
+    """Those that must hear of every new item and signal: the one in use, and any in training."""
+    current()
+    rows = Edition.objects.filter(stage__in=[Stage.LIVE, Stage.TRAINING]).order_by("id")
+    return [Loaded(*row) for row in rows.values_list(*COLUMNS)]
+
+
+def vectors_of(edition_id: int, item_ids: Sequence[int]) -> Vectors:
+    """In the order given. An item that has no vector gets an empty row."""
+    stored, found = ItemVector.objects.filter(edition=edition_id), dict[int, bytes]()
+    for start in range(0, len(item_ids), BATCH):
+        found.update(stored.filter(item__in=item_ids[start : start + BATCH]).values_list("item", "vector"))
+    return Vectors.from_bytes([found.get(item, b"") for item in item_ids])
