@@ -15,3 +15,7 @@ HEADER_ROWS = 50
 
 class TableError(ValueError):
     """A table that cannot be read or written. The message names the cause, and the line if there is one."""
+
+
+class NoHeader(TableError):
+    """No row has a heading that the caller knows."""

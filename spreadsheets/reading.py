@@ -11,7 +11,7 @@ from typing import BinaryIO, NamedTuple
 
 from spreadsheets.decoding import encoding_of
 from spreadsheets.delimited import Delimited
-from spreadsheets.limits import HEADER_ROWS, MAX_BYTES, MAX_CELL, MAX_COLUMNS, TableError
+from spreadsheets.limits import HEADER_ROWS, MAX_BYTES, MAX_CELL, MAX_COLUMNS, NoHeader, TableError
 
 RawRows = Iterator[tuple[int, list[str]]]
 Naming = Callable[[str], str | None]
@@ -33,6 +33,17 @@ class Table:
     # Read as it is iterated, so keep the file open, and expect TableError here too.
     rows: Iterator[Row]
     # What the user should be told: a guessed encoding, sheets that were not read.
+    notes: list[str]
+
+
+@dataclass
+class Grid:
+    """A table before its columns are named."""
+
+    headings: list[str]
+    header_line: int
+    # Each row that is not empty, with its line. It may be shorter or longer than the header.
+    rows: RawRows
     notes: list[str]
 
 
@@ -62,17 +73,26 @@ def _header(rows: RawRows, naming: Naming) -> tuple[int, int]:
     return best
 
 
-def _rows(raw: RawRows, header: list[str], columns: list[str]) -> Iterator[Row]:
+def _filled(raw: RawRows, header: list[str]) -> RawRows:
     for line, cells in raw:
         if not _trimmed(cells) or (cells == header and len(header) > 1):
             continue
-        if len(cells) > len(columns):
-            raise TableError(
-                f"Line {line} has {len(cells)} cells, but the header has {len(columns)}. "
-                "Name every column, and put text that holds the separator in quotation marks."
-            )
         if max(map(len, cells)) > MAX_CELL:
             raise TableError(f"Line {line}: a cell is longer than {MAX_CELL:,} characters.")
+        yield line, cells
+
+
+def too_many_cells(cells: int, columns: int) -> str:
+    return (
+        f"has {cells} cells, but the header has {columns}. "
+        "Name every column, and put text that holds the separator in quotation marks"
+    )
+
+
+def _rows(raw: RawRows, columns: list[str]) -> Iterator[Row]:
+    for line, cells in raw:
+        if len(cells) > len(columns):
+            raise TableError(f"Line {line} {too_many_cells(len(cells), len(columns))}.")
         yield Row(line, dict(zip(columns, cells + [""] * (len(columns) - len(cells)), strict=True)))
 
 
@@ -97,21 +117,9 @@ def _readings(file: BinaryIO, size: int) -> list[tuple[Callable[[], RawRows], li
     return [(partial(text.rows, separator), notes) for separator in text.separators()]
 
 
-def read_table(
-    source: bytes | BinaryIO,
-    known: Mapping[str, str] | Naming,
-    *,
-    expected: str = "",
-    max_bytes: int = MAX_BYTES,
-) -> Table:
-    """Read CSV, TSV or XLSX, told apart by content, from bytes or a seekable file.
-
-    known: from the column_key of each heading that the caller understands to its name for that column. The
-    header is the row with the most of these, which also settles the separator or the sheet.
-    expected: how to describe those headings if there are none.
-    """
+def read_grid(source: bytes | BinaryIO, naming: Naming, expected: str, max_bytes: int = MAX_BYTES) -> Grid:
+    """For callers that choose among the columns themselves; see `read_table`."""
     file = io.BytesIO(source) if isinstance(source, bytes) else source
-    naming: Naming = known.get if isinstance(known, Mapping) else known
     size = file.seek(0, io.SEEK_END)
     file.seek(0)
     if not size:
@@ -128,18 +136,34 @@ def read_table(
     if problems and len(problems) == len(readings):
         raise problems[0]
     if not any(count for count, *_rest in candidates):
-        expected = expected or (
-            ", ".join(dict.fromkeys(known.values())) if isinstance(known, Mapping) else ""
-        )
-        raise TableError(
-            f"No header was found in the first {HEADER_ROWS} rows. Expected columns: {expected}."
-        )
+        raise NoHeader(f"No header was found in the first {HEADER_ROWS} rows. Expected columns: {expected}.")
     _count, header_line, rows, notes = max(candidates, key=lambda found: found[0])
 
     raw = rows()
     header = _trimmed(next(cells for line, cells in raw if line == header_line))
     if len(header) > MAX_COLUMNS:
         raise TableError(f"The table has more than {MAX_COLUMNS:,} columns.")
+    return Grid(header, header_line, _filled(raw, header), list(notes))
+
+
+def read_table(
+    source: bytes | BinaryIO,
+    known: Mapping[str, str] | Naming,
+    *,
+    expected: str = "",
+    max_bytes: int = MAX_BYTES,
+) -> Table:
+    """Read CSV, TSV or XLSX, told apart by content, from bytes or a seekable file.
+
+    known: from the column_key of each heading that the caller understands to its name for that column. The
+    header is the row with the most of these, which also settles the separator or the sheet.
+    expected: how to describe those headings if there are none.
+    """
+    naming: Naming = known.get if isinstance(known, Mapping) else known
+    if isinstance(known, Mapping):
+        expected = expected or ", ".join(dict.fromkeys(known.values()))
+    grid = read_grid(source, naming, expected, max_bytes)
+    header, header_line = grid.headings, grid.header_line
     columns: list[str] = []
     unknown = []
     for number, heading in enumerate(header, 1):
@@ -151,4 +175,4 @@ def read_table(
         if not name and heading:
             unknown.append(heading)
         columns.append(name or (key if key and key not in columns else f"column_{number}"))
-    return Table(columns, unknown, _rows(raw, header, columns), list(notes))
+    return Table(columns, unknown, _rows(grid.rows, columns), grid.notes)

@@ -10,6 +10,31 @@ class BadInput(Exception):
     """A file or an option that cannot be used. The message is for the operator."""
 
 
+class BadValue(ValueError):
+    """A cell that cannot be read. The message is the cause, with no line and no full stop."""
+
+
+class Problem(NamedTuple):
+    """What is wrong with one row of a file."""
+
+    file: str
+    line: int
+    cause: str
+    # False where the row was loaded all the same, with one value unknown.
+    skipped: bool = True
+    # What `line` counts: JSON has features instead.
+    unit: str = "line"
+
+    def __str__(self) -> str:
+        return f"{self.file}, {self.unit} {self.line}: {self.cause}"
+
+
+def quoted(cell: str) -> str:
+    """A cell for a message: short, on one line, and with nothing that a terminal would obey."""
+    shown = "".join(letter if letter.isprintable() else " " for letter in cell[:60])
+    return f"“{shown}{'…' * (len(cell) > 60)}”"
+
+
 class Record(NamedTuple):
     """A place as one source describes it, cleaned. Fields are named as on `Place`, and hold only JSON."""
 

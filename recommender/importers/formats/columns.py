@@ -1,0 +1,101 @@
+"""Finding a table's columns by their usual names, or as the operator says."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import BinaryIO
+
+from anyascii import anyascii
+
+from recommender.importers.formats import text
+from recommender.importers.formats.records import BadInput, quoted
+from spreadsheets import Grid, column_key, read_grid
+from spreadsheets.limits import NoHeader
+
+# What people and programs write for “not known”, in lower case.
+MISSING = frozenset(
+    {"", "?", "??", "-", "--", "–", "—", ".", "n/a", "na", "n.a.", "#n/a", "null", "nan", "unknown", "\\n"}
+    | {"k.a.", "n/d", "n.d.", "s/d", "tbd", "tba", "<null>", "不明"}
+)
+_REMARK = re.compile(r"(?<=.)[(\[].*")
+_MOST_NAMED = 40
+
+
+def squash(heading: str) -> str:
+    """What the spellings of a heading share: “Opening-Hours (local)” and openingHours give openinghours."""
+    key = _REMARK.sub("", column_key(heading[:200]))
+    joined = "".join(filter(str.isalnum, anyascii(key).lower() if text.is_latin(key) else key))
+    return joined or key
+
+
+def parse_choices(options: Iterable[str], fields: Iterable[str]) -> dict[str, str]:
+    """From options like 'name=Titel' to the heading for each field. An empty heading leaves it unread."""
+    known, chosen = list(fields), {}
+    for option in options:
+        field, equals, heading = (part.strip() for part in option.partition("="))
+        if field.lower() not in known and heading.lower() in known:
+            field, heading = heading, field
+        if not equals or field.lower() not in known:
+            raise BadInput(
+                f"--column {option}: write FIELD=HEADING, where FIELD is one of {', '.join(known)}."
+            )
+        chosen[field.lower()] = heading
+    return chosen
+
+
+def index_of(heading: str, headings: Sequence[str]) -> int | None:
+    """The column with this heading, spelt as nearly as possible."""
+    for spelling in (str.strip, column_key, squash):
+        if (wanted := spelling(heading)) in (spelt := list(map(spelling, headings))):
+            return spelt.index(wanted)
+    return None
+
+
+def listing(headings: Sequence[str]) -> str:
+    return ", ".join(map(quoted, headings[:_MOST_NAMED])) + " and more" * (len(headings) > _MOST_NAMED)
+
+
+class Vocabulary:
+    """The usual headings of each field, the likeliest first, parted by spaces. `*word` is any that holds it."""
+
+    def __init__(self, usual: Mapping[str, str]) -> None:
+        self.fields = list(usual)
+        self._ranks: dict[str, tuple[int, str]] = {}
+        self._parts: list[tuple[str, str]] = []
+        for field, headings in usual.items():
+            for rank, heading in enumerate([field, *headings.split()]):
+                if heading.startswith("*"):
+                    self._parts.append((squash(heading[1:]), field))
+                else:
+                    self._ranks.setdefault(squash(heading), (rank, field))
+
+    def _meaning(self, heading: str) -> tuple[int, str] | None:
+        key = squash(heading)
+        loose = ((len(self._ranks), field) for part, field in self._parts if part in key and len(key) < 30)
+        return self._ranks.get(key) or next(loose, None)
+
+    def find(self, headings: Sequence[str], chosen: Mapping[str, str]) -> dict[str, int]:
+        """The column of each field that has one. A chosen heading that is absent is for the caller to judge."""
+        found = {
+            field: index
+            for field, heading in chosen.items()
+            if heading and (index := index_of(heading, headings)) is not None
+        }
+        taken = set(found.values())
+        meanings = [(*meant, index) for index, name in enumerate(headings) if (meant := self._meaning(name))]
+        for _rank, field, index in sorted(meanings):
+            if index not in taken and chosen.get(field) != "":
+                found.setdefault(field, index)
+        return found
+
+    def read(self, file: bytes | BinaryIO, chosen: Iterable[str] = ()) -> Grid:
+        """A CSV, TSV or XLSX table. Its header has the most usual or chosen headings, else the most cells."""
+        own = {squash(heading) for heading in chosen if heading}
+
+        def naming(key: str) -> str | None:
+            meant = self._ranks.get(squashed := squash(key))
+            return squashed if squashed in own else meant and meant[1]
+
+        try:
+            return read_grid(file, naming, "")
+        except NoHeader:
+            return read_grid(file, str, ", ".join(self.fields))
