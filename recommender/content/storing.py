@@ -66,6 +66,8 @@ class Store:
         self.counts = Counts()
         self.dry_run = dry_run
         self.now = now or timezone.now()
+        # The ids of the items that the lists have named.
+        self.listed: set[int] = set()
         self._earlier: set[tuple[str, int]] = set()
 
     def add(
@@ -76,16 +78,15 @@ class Store:
         fresh = [one for one in identity.distinct(cleaned) if (slug, one.key) not in self._earlier]
         self._earlier.update((slug, one.key) for one in fresh)
         self.counts.merged += len(cleaned) - len(fresh)
-        taken: set[int] = set()
         for start in range(0, len(fresh), BATCH):
             with transaction.atomic():
                 # An import of the same list waits here, and then finds these items stored.
                 ContentRevision.objects.select_for_update().get()
-                self._write(_matched(fresh[start : start + BATCH], listing, taken), listing, taken)
+                self._write(_matched(fresh[start : start + BATCH], listing, self.listed), listing)
             if progress:
                 progress(min(start + BATCH, len(fresh)))
 
-    def _write(self, pairs: list[tuple[Listed, Held | None]], listing: Listing, taken: set[int]) -> None:
+    def _write(self, pairs: list[tuple[Listed, Held | None]], listing: Listing) -> None:
         new, changed, relisted = [], [], []
         for one, held in pairs:
             if held is None:
@@ -127,7 +128,7 @@ class Store:
                 held.record.tags,
             )
             item.revision, item.text_revision = revision, revision if reworded else held.text_revision
-        taken.update(item.pk for item in Item.objects.bulk_create(new))
+        self.listed.update(item.pk for item in Item.objects.bulk_create(new))
         Item.objects.bulk_create(
             [item for item, _ in changed],
             update_conflicts=True,
@@ -143,10 +144,10 @@ class Store:
         return self.now + timedelta(days=domain.keep_days) if domain.keep_days else None
 
     def _near(self, stored: datetime | None, due: datetime | None, record: ItemRecord) -> bool:
-        """Whether a stored expiry will do. Moving it at every refresh would make workers reload the item."""
+        """Whether a stored expiry will do."""
         if stored is None or due is None or record.expires_at or record.ends_at or record.starts_at:
             return stored == due
-        return due - (due - self.now) / 4 <= stored <= due
+        return _soonest_expiry(due, self.now) <= stored <= due
 
     def _item(self, one: Listed, listing: Listing, held: Held | None) -> Item:
         record = one.record._replace(expires_at=self._expiry(one.record, listing.domain))
@@ -164,6 +165,11 @@ class Store:
             ranked_at=min(record.published_at or first_seen, first_seen),
             listed_at=self.now,
         )
+
+
+def _soonest_expiry(due: datetime, now: datetime) -> datetime:
+    """Moving an expiry at every refresh would make workers reload the item, so it may lag by a quarter."""
+    return due - (due - now) / 4
 
 
 def _matched(batch: list[Listed], listing: Listing, taken: set[int]) -> list[tuple[Listed, Held | None]]:
@@ -227,3 +233,14 @@ def withdraw(items: ItemQuerySet) -> int:
     now = timezone.now()
     live = items.filter(Q(expires_at=None) | Q(expires_at__gt=now))
     return live.publish(expires_at=now) if live.exists() else 0
+
+
+def relist(items: ItemQuerySet, now: datetime) -> None:
+    """Note that a source still lists these items, unchanged."""
+    for slug, days in Domain.objects.values_list("slug", "keep_days"):
+        if days:
+            due = now + timedelta(days=days)
+            ageing = items.filter(domain=slug, starts_at=None, expires_at__lt=_soonest_expiry(due, now))
+            if ageing.exists():
+                ageing.publish(expires_at=due)
+    items.update(listed_at=now)
