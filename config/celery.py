@@ -7,6 +7,7 @@ from django.conf import settings
 from django.db import connection
 
 from recommender.jobs import queue, running
+from recommender.operations.standing import note_worker
 
 # With no fix-ups, which would run Django's checks and so load every view into the worker.
 app = Celery("ontour", fixups=[])
@@ -36,6 +37,7 @@ else:
 def send_due() -> None:
     # Each task connects afresh, so a database that was restarted needs no restart of the worker.
     with closing(connection):
+        note_worker()
         queue.send_due()
 
 

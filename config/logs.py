@@ -15,7 +15,15 @@ import orjson
 from recommender.operations.naming import cause_of, method_of, route_of
 
 # Our own, and those that are never given anything of a traveller's.
-QUOTED = ("config.", "recommender.", "questionnaire.", "ontology.", "celery.worker", "celery.beat", "_granian")
+QUOTED = (
+    "config.",
+    "recommender.",
+    "questionnaire.",
+    "ontology.",
+    "celery.worker",
+    "celery.beat",
+    "_granian",
+)
 
 
 def _message(record: logging.LogRecord) -> str:
@@ -77,6 +85,9 @@ def configuration(*, access: bool) -> dict[str, Any]:
         "loggers": {
             "recommender.access": {"level": "INFO" if access else "ERROR"},
             # Naming these takes away the handlers that they come with.
-            **{name: {"level": "ERROR", "propagate": True} for name in ("django", "django.server", "_granian")},
+            **{
+                name: {"level": "ERROR", "propagate": True}
+                for name in ("django", "django.server", "_granian")
+            },
         },
     }

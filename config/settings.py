@@ -94,8 +94,8 @@ if DATABASES["default"]["ENGINE"] == "django.db.backends.sqlite3":
     }
 else:
     # A database that has gone silent must give an error, not hold a worker for ever.
-    _patience = {"connect_timeout": 5, "tcp_user_timeout": 30_000}
-    DATABASES["default"]["OPTIONS"] = _patience | DATABASES["default"].get("OPTIONS", {})
+    _options = {"connect_timeout": 5, "tcp_user_timeout": 30_000, "application_name": "ontour"}
+    DATABASES["default"]["OPTIONS"] = _options | DATABASES["default"].get("OPTIONS", {})
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [

@@ -1,14 +1,13 @@
 from django.contrib import admin
 from django.urls import include, path
 
-from config.health import healthz
 from recommender.frame import errors
 
 urlpatterns = [
     path("", include("recommender.urls")),
     path("api/v1/", include("recommender.api.urls")),
     path("survey/<slug:slug>/", include("questionnaire.urls")),
-    path("healthz", healthz),
+    path("", include("recommender.operations.urls")),
     path("admin/ontology/", include("ontology.admin.urls")),
     path("admin/questionnaire/", include("questionnaire.admin.urls")),
     path("admin/", admin.site.urls),

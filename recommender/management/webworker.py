@@ -3,13 +3,15 @@
 import gc
 import multiprocessing
 import os
+import shutil
 import signal
 import threading
 from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import closing
 from io import BytesIO
 from tempfile import SpooledTemporaryFile
+from time import perf_counter
 from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 from wsgiref.util import FileWrapper
@@ -19,8 +21,15 @@ from django.core.servers.basehttp import get_internal_wsgi_application
 from django.db import DatabaseError, connection
 from django.urls import get_resolver
 
+from recommender.operations.measuring import ARRIVED
+
 # Pages that read or write whole files. They alone may be sent more than DATA_UPLOAD_MAX_MEMORY_SIZE.
-FILE_PAGES = ("/admin/ontology/files/", "/admin/questionnaire/files/")
+FILE_PAGES = (
+    "/admin/upkeep/places.",
+    "/admin/upkeep/coverage/",
+    "/admin/ontology/files/",
+    "/admin/questionnaire/files/",
+)
 BLOCK = 64 * 1024
 
 
@@ -42,7 +51,7 @@ class WholeRequests:
         for_files = environ["PATH_INFO"].startswith(FILE_PAGES)
         thread = self.file_thread if for_files else self.thread
         if not environ.get("CONTENT_LENGTH") and "HTTP_TRANSFER_ENCODING" not in environ:
-            return thread.submit(self.respond, environ, start_response).result()
+            return self.queue(thread, environ, start_response)
         limit = self.upload_limit(environ) if for_files else self.limit
         with SpooledTemporaryFile(self.limit + 1) as body:
             # One byte too many is enough for Django to refuse a body as too large.
@@ -59,7 +68,11 @@ class WholeRequests:
                 return [b"The file is too large, or you are no longer logged in. Go back and reload."]
             body.seek(0)
             environ |= {"wsgi.input": body, "CONTENT_LENGTH": str(size)}
-            return thread.submit(self.respond, environ, start_response).result()
+            return self.queue(thread, environ, start_response)
+
+    def queue(self, thread: Executor, environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
+        environ[ARRIVED] = perf_counter()
+        return thread.submit(self.respond, environ, start).result()
 
     def upload_limit(self, environ: WSGIEnvironment) -> int:
         """Ask the page how much this visitor may send, before any of it is read."""
@@ -98,10 +111,15 @@ def load() -> WSGIApplication:
 def _warm_up() -> None:
     # Models cannot be imported before the application is.
     from ontology.reading import read_purpose
+    from recommender.operations.identity import exit_once_restored
 
+    exit_once_restored()
     # Otherwise the first traveller to type a purpose would wait for the ontology to load.
-    with suppress(DatabaseError), closing(connection):
+    # The connection stays open, which is how `restore` knows that the database is being served.
+    try:
         read_purpose("buy a book")
+    except DatabaseError:
+        connection.close()
     # What is loaded by now lives as long as the worker, so the collector need not walk it during taps.
     gc.freeze()
 
@@ -110,4 +128,5 @@ def _exit_with_parent() -> None:
     """A parent that is killed outright cannot stop its workers, and they would keep the port."""
     if parent := multiprocessing.parent_process():
         parent.join()
+        shutil.rmtree(os.environ["PROMETHEUS_MULTIPROC_DIR"], ignore_errors=True)
         os._exit(1)

@@ -42,6 +42,12 @@ def adopt_key(connection: Any, **_signal: Any) -> None:
             settings.SECRET_KEY = key
 
 
+def era() -> str:
+    """Differs between installations, and after each restore: for naming caches that outlive a process."""
+    installation = Installation.objects.get()
+    return f"{installation.restored_at or installation.created_at:%Y%m%d%H%M%S%f}"
+
+
 def exit_once_restored() -> None:
     """For processes that cache: after a restore, ids and revision numbers come again with other meanings.
 
@@ -50,7 +56,10 @@ def exit_once_restored() -> None:
     seen: set[datetime | None] = set()
 
     def look(connection: Any, **_signal: Any) -> None:
-        seen.update(_stored(connection, "restored_at"))
+        if not (stored := _stored(connection, "restored_at")):
+            # A restore may be filling the database now, so the next request must look again.
+            connection.close_at = 0
+        seen.update(stored)
         if len(seen) > 1:
             logger.error("The database has been restored, so this process ends and must start afresh.")
             os._exit(RESTART)

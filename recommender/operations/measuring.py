@@ -14,7 +14,9 @@ from recommender.operations.naming import method_of, route_of
 ARRIVED = "ontour.arrived"
 
 THIS_PROCESS = CollectorRegistry()
-_requests = Counter("ontour_requests", "Requests answered", ["route", "method", "status"], registry=THIS_PROCESS)
+_requests = Counter(
+    "ontour_requests", "Requests answered", ["route", "method", "status"], registry=THIS_PROCESS
+)
 _seconds = Histogram(
     "ontour_request_seconds",
     "Time from a request's arrival to its answer",

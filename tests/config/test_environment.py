@@ -50,3 +50,34 @@ def test_wrong_memory_or_job_setting_is_refused_by_name(monkeypatch, name, text,
 
     with pytest.raises(ImproperlyConfigured, match=name):
         read(name)
+
+
+@pytest.mark.parametrize(
+    ("text", "origin"),
+    [
+        ("HTTPS://Guide.Example:443/", "https://guide.example"),
+        ("https://opas.hämeenlinna.example:8443", "https://opas.xn--hmeenlinna-q5a.example:8443"),
+        ("http://[::1]:8000", "http://[::1]:8000"),
+    ],
+)
+def test_public_url_is_spelt_as_a_browser_spells_its_origin(monkeypatch, text, origin):
+    monkeypatch.setenv("ONTOUR_PUBLIC_URL", text)
+
+    assert environment.public_url().geturl() == origin
+
+
+@pytest.mark.parametrize("text", ["https://a.example/guide", "https://a.example:x", "https://*", "https://["])
+def test_public_url_that_is_no_origin_is_refused(monkeypatch, text):
+    monkeypatch.setenv("ONTOUR_PUBLIC_URL", text)
+
+    with pytest.raises(ImproperlyConfigured, match="ONTOUR_PUBLIC_URL is"):
+        environment.public_url()
+
+
+def test_short_secret_is_refused_without_being_shown(monkeypatch):
+    monkeypatch.setenv("ONTOUR_SECRET_KEY", "hunter2")
+
+    with pytest.raises(ImproperlyConfigured, match="ONTOUR_SECRET_KEY is too short") as error:
+        environment.secret("ONTOUR_SECRET_KEY", 50)
+
+    assert "hunter2" not in str(error.value)

@@ -53,3 +53,10 @@ def test_the_table_says_which_targets_are_met(monkeypatch):
 def test_an_unknown_benchmark_is_named():
     with pytest.raises(CommandError, match="no benchmark “flight”"):
         bench("flight")
+
+
+def test_the_backup_benchmark_restores_what_it_backs_up_beside_both_baselines():
+    figures = json.loads(bench("backup", "--quick", "--json"))["backup"]
+
+    assert all(figure["value"] > 0 for figure in figures)
+    assert sum(figure["target"] == "at least 2" for figure in figures) == 2

@@ -1,6 +1,8 @@
 import os
 import threading
 from contextlib import nullcontext
+from copy import deepcopy
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from django.conf import settings
@@ -19,6 +21,10 @@ from recommender.management.listening import Address, free_address
 
 # Threads that only wait, for a request's body or for its turn; they are started as they are needed.
 WAITING_THREADS = 512
+# How long requests, and after them jobs, may take to finish when the server is told to stop.
+GRACE_S = 20
+# In memory where there is such a folder: a mapped file on a full disk would kill the worker that writes to it.
+COUNTERS_IN = "/dev/shm" if os.access("/dev/shm", os.W_OK) else None
 
 
 class Command(DatabaseCommand):
@@ -50,12 +56,17 @@ class Command(DatabaseCommand):
             workers=workers,
             blocking_threads=WAITING_THREADS,
             respawn_failed_workers=True,
-            workers_kill_timeout=5,
+            workers_kill_timeout=GRACE_S,
             log_level=LogLevels.error,
+            log_dictconfig=deepcopy(settings.LOGGING),
             log_access=False,  # URLs hold travellers' positions
         )
         server.on_startup(threading.Thread(target=self.announce, args=[address], daemon=True).start)
-        with nullcontext() if settings.REDIS_URL else child_worker():
+        with (
+            TemporaryDirectory(prefix="ontour-metrics-", dir=COUNTERS_IN) as counters,
+            nullcontext() if settings.REDIS_URL else child_worker(GRACE_S),
+        ):
+            os.environ["PROMETHEUS_MULTIPROC_DIR"] = counters
             server.serve(target_loader=webworker.load, wrap_loader=False)
 
     def announce(self, address: Address) -> None:
