@@ -10,6 +10,7 @@ urlpatterns = [
     path("", include("recommender.operations.urls")),
     path("admin/ontology/", include("ontology.admin.urls")),
     path("admin/questionnaire/", include("questionnaire.admin.urls")),
+    path("admin/upkeep/", include("recommender.admin.upkeep")),
     path("admin/", admin.site.urls),
 ]
 

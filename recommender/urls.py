@@ -19,4 +19,7 @@ urlpatterns = [
     path("places/<int:place_id>/", catalogue.place, name="place"),
     path("", include("recommender.plans.urls")),
     path("", include("recommender.accounts.urls")),
+    path("", include("recommender.areas.urls")),
+    path("", include("recommender.reports.urls")),
+    path("", include("recommender.interests.urls")),
 ]

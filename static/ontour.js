@@ -82,10 +82,13 @@
   // A tap made while the position is on its way is held until it comes.
   on("htmx:confirm", (event) => {
     const tile = event.detail.triggeringEvent?.submitter;
-    if (!tile?.closest("[data-locate]")) return;
+    const asking = tile?.closest("[data-locate]");
+    if (!asking) return;
     event.preventDefault();
     held = tile.id;
     document.body.classList.add("busy");
+    // A form asks for the position only once it is sent.
+    if (asking.matches("form")) locate(asking);
   });
 
   // The sheet. It has an address, so Back closes it; over a list that is still there, with no request.

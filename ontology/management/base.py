@@ -1,8 +1,9 @@
 """What every command that touches the database shares."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any, BinaryIO
 
 from django.conf import settings
 from django.core.files import locks
@@ -48,6 +49,21 @@ def working(step: str) -> Iterator[None]:
     """A spinner, in a terminal, for work that cannot count its progress."""
     with Console(stderr=True).status(Text(step)):
         yield
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A file that takes the path's place once it is whole, so that a full disk costs no earlier export."""
+    partial = path.parent / f".{path.name}.partial"
+    try:
+        with partial.open("wb") as file:
+            yield file
+        partial.replace(path)
+    except OSError as error:
+        raise CommandError(f"{path} cannot be written: {error.strerror}.") from error
+    finally:
+        with suppress(OSError):
+            partial.unlink()
 
 
 def ensure_database() -> None:

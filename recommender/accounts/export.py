@@ -20,7 +20,7 @@ BATCH = 500
 # Keys to the account, the id that every row would repeat, and a worker's reminder.
 WITHHELD = {"token_hash", "code_hash", "sealed_token", "traveller", "unlearnt"}
 # JSON columns that hold a list of places' ids.
-PLACE_LISTS = {"shown"}
+PLACE_LISTS = {"shown", "left_out"}
 PLACE_COLUMNS = ("id", "name", "lat", "lon", "address", "source", "source_id")
 
 

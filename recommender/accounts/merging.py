@@ -7,6 +7,7 @@ from django.db.models import Exists, OuterRef
 
 from recommender.accounts.holdings import keys_to
 from recommender.accounts.needs import held_by, keep_needs
+from recommender.reports.reporting import renew_left_out
 from recommender.travellers.models import Traveller, relearn
 
 
@@ -24,6 +25,7 @@ def merge(joining: Traveller, into: Traveller) -> None:
     into.interests = joining.interests | into.interests
     into.save(update_fields=["interests"])
     relearn(into.pk)
+    renew_left_out(into)
     joining.delete()
 
 

@@ -58,6 +58,14 @@ def _input(feature: Feature, label: str) -> forms.Field:
     return inputs.Words(label=label, help_text=f"{_('Words, with commas between.')} {usual}")
 
 
+def understood_hours(text: str) -> str:
+    if understood := hours.understand(text):
+        return understood
+    raise ValidationError(
+        _("These hours are not understood. Write them like “Mo-Fr 09:00-17:00; Sa 10:00-14:00; PH off”.")
+    )
+
+
 def _kind_choices() -> list[tuple[str, str]]:
     return [(kind.slug, gettext(kind.label)) for kind in Kind.objects.exclude(slug=builtin.EVENT)]
 
@@ -92,11 +100,7 @@ class PlaceForm(forms.ModelForm):
         text = self.cleaned_data["hours"]
         if not text or text == self.before["hours"]:
             return text
-        if understood := hours.understand(text):
-            return understood
-        raise ValidationError(
-            _("These hours are not understood. Write them like “Mo-Fr 09:00-17:00; Sa 10:00-14:00; PH off”.")
-        )
+        return understood_hours(text)
 
     def clean(self) -> None:
         for name in self.changed_data:

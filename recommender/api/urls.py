@@ -2,7 +2,7 @@ from django.urls import path
 from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 
-from recommender.api import reading, trips, views, you
+from recommender.api import interests, reading, trips, upkeep, views, you
 
 app_name = "api"
 
@@ -23,11 +23,13 @@ urlpatterns = [
     path("travellers/", views.Travellers.as_view()),
     path("you/", you.You.as_view()),
     path("you/needs/", you.Needs.as_view()),
+    path("you/interests/", interests.YourInterests.as_view()),
     path("you/export/", you.Export.as_view()),
     path("you/links/", you.Links.as_view()),
     path("you/join/", you.Join.as_view()),
     path("you/token/", you.Token.as_view()),
     *trips.urlpatterns,
+    *upkeep.urlpatterns,
     path("schema/", SpectacularJSONAPIView.as_view(), name="schema"),
     path("docs/", docs, name="docs"),
     path("", RedirectView.as_view(pattern_name="api:docs")),

@@ -24,6 +24,7 @@ from recommender.catalogue.listings import Spot
 from recommender.catalogue.schema import current_version, load_schema
 from recommender.catalogue.times import minute_at
 from recommender.catalogue.wording import PlaceWording
+from recommender.reports.reporting import reported_closed
 from recommender.travellers.models import Traveller, create_traveller
 
 AROUND_M = 2000
@@ -54,7 +55,8 @@ class Places(APIView):
             starting.kind_named(asked["kind"], wording.schema)
         spot = Spot(asked["lat"], asked["lon"], asked["sample"]) if "lat" in asked else None
         radius_m = asked.get("radius_m") or (MAX_RADIUS_M if asked["q"] else AROUND_M)
-        found = find_places(spot, radius_m=radius_m, kind=asked["kind"], text=asked["q"])
+        closed = reported_closed(cast(Traveller, request.auth).token_hash)
+        found = find_places(spot, radius_m=radius_m, kind=asked["kind"], text=asked["q"], left_out=closed)
         moment = asked.get("at") or timezone.now()
 
         def results(start: int, end: int) -> list[answers.PlaceAnswer]:

@@ -46,7 +46,7 @@ def search_of(case: Case, state: State) -> Search:
     since = state.at or minute_of(case.created_at)
     until = case.trip.minutes.stop if case.for_bag and case.kind_id == EVENT and case.trip else None
     minute = state.at or minute_of(timezone.now())
-    return Search(case.kind_id, case.spot, state.radius_m, minute, since, until)
+    return Search(case.kind_id, case.spot, state.radius_m, minute, since, until, tuple(case.left_out))
 
 
 def candidates(case: Case, state: State, version: Version) -> Candidates:

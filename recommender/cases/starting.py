@@ -10,6 +10,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from recommender.areas.misses import note_miss
 from recommender.cases import memory, moves, screens
 from recommender.cases.asking import check_against, preference_from
 from recommender.cases.conversation import look
@@ -30,6 +31,7 @@ from recommender.engine.query import Query
 from recommender.plans.current import REACH_M, current_trip, distance_m
 from recommender.plans.models import Trip
 from recommender.prepared import insert
+from recommender.reports.reporting import reported_closed
 from recommender.travellers.models import Traveller
 
 DEFAULT_CARDS = 5
@@ -115,6 +117,7 @@ def start(
         check_against(Query(needs=needs), said)
 
     case = Case(traveller=traveller, kind_id=kind, label=label, ranker=settings.ONTOUR_RANKER, **vars(spot))
+    case.left_out = reported_closed(traveller.token_hash)
     if trip := bag_of or current_trip(traveller.pk, spot, at or minute_of(case.created_at)):
         case.trip_id, case.area, case.for_bag = trip.pk, area_of(trip), bool(bag_of)
     entry = screens.candidates(case, moves.State(Query(), radius_m, at), version)
@@ -136,6 +139,8 @@ def start(
     with transaction.atomic():
         insert(case)
         insert(Turn(case_id=case.pk, **turn._asdict()))
+        if not turn.shown:
+            note_miss(spot, kind)
     screens.remember(case, entry)
     conversation = Conversation(case, version, [turn], [state.showing(k, turn.shown)])
     return Screen(conversation, 1, Listed(entry.nearby, ranking, version))

@@ -23,12 +23,14 @@ class Found(NamedTuple):
     slice: Callable[[int, int], list[int]]
 
 
-def find_places(spot: Spot | None, *, radius_m: int, kind: str = "", text: str = "") -> Found:
+def find_places(
+    spot: Spot | None, *, radius_m: int, kind: str = "", text: str = "", left_out: Sequence[int] = ()
+) -> Found:
     """Nearest first, but names that begin with `text` before those that only hold its words.
 
     With no spot, the radius does not apply: they are all real places, oldest first.
     """
-    places = Place.objects.listed()
+    places = Place.objects.listed().exclude(id__in=left_out)
     if kind:
         places = places.of_kind(kind)
     if text:

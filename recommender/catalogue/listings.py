@@ -24,7 +24,7 @@ from recommender.engine.features import CLOSES_IN, DISTANCE, STARTS_IN, Card
 DAY = 24 * 60
 # A place that closes sooner than this after arrival carries a warning, and ranks lower.
 SOON = 30
-_OSM_IDS = ("node/", "way/", "relation/")
+OSM_IDS = ("node/", "way/", "relation/")
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,7 @@ class Listing:
 
     @property
     def from_osm(self) -> bool:
-        return self.source_id.startswith(_OSM_IDS)
+        return self.source_id.startswith(OSM_IDS)
 
     @property
     def card(self) -> Card:

@@ -41,6 +41,8 @@ class Search:
     since: int
     # Events have to start before this.
     until: int | None = None
+    # Places that this traveller is not to be shown.
+    left_out: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,6 +93,8 @@ def find_nearby(search: Search, version: Version, *, closed_too: bool = False) -
     states, closes = area.judge_hours(arrivals)
     doubt = UNKNOWN_HOURS * _chance_of_being_open(area.columns.get(CATEGORY), states)
     rows = np.flatnonzero((distances <= search.radius_m) & (closed_too | (states != hours.CLOSED)))
+    if search.left_out:
+        rows = rows[~np.isin(area.ids[rows], search.left_out)]
     distances, walks, states, closes = distances[rows], walks[rows], states[rows], closes[rows]
 
     situational = {DISTANCE: distances, CLOSES_IN: closes_in(closes, search.since)}

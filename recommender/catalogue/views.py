@@ -25,6 +25,7 @@ from recommender.frame.errors import bad_input, first_error
 from recommender.frame.responses import page, part, see_other, targets
 from recommender.frame.situation import Situation, SituationForm, situated
 from recommender.plans.current import trips_for
+from recommender.reports.reporting import reported_closed
 from recommender.travellers.cookies import token_hash_of
 
 RESULTS = 20
@@ -71,8 +72,11 @@ def where(request: HttpRequest, situation: Situation) -> HttpResponse:
         "insecure": _("Phones share a location only over HTTPS. Type a street or landmark instead."),
         "failed": _("We couldn’t get your location. Type a street or landmark instead."),
     }
+    intro = reasons.get(request.GET.get("why", ""), _("Type a street, a station or a landmark."))
+    if not situation.sample and not kinds_anywhere(current_version()):
+        intro = _("This guide knows no streets yet. Type your latitude and longitude, like 52.52, 13.40.")
     context |= {
-        "intro": reasons.get(request.GET.get("why", ""), _("Type a street, a station or a landmark.")),
+        "intro": intro,
         "kept": replace(situation, time=None).fields,
         "time": f"{situation.time:%Y-%m-%dT%H:%M}" if situation.time else "",
         "for_time": "time" in request.GET,
@@ -115,7 +119,12 @@ def search(request: HttpRequest, situation: Situation) -> HttpResponse:
         return bad_input(request, first_error(form))
     text, spot = form.cleaned_data["q"], situation.spot
     wording = PlaceWording(load_schema(current_version().schema), habits_of(request))
-    ids = find_places(spot, radius_m=geography.MAX_RADIUS_M, text=text).slice(0, RESULTS + 1) if text else []
+    ids = []
+    if text:
+        closed = reported_closed(token_hash_of(request))
+        ids = find_places(spot, radius_m=geography.MAX_RADIUS_M, text=text, left_out=closed).slice(
+            0, RESULTS + 1
+        )
     sightings = sight_all(ids[:RESULTS], spot, situation.moment, wording.schema)
     cards = [
         places.card(seen, wording) | {"url": f"{reverse('place', args=[seen.place.id])}?{situation.query}"}

@@ -9,10 +9,11 @@ from django.utils.dates import WEEKDAYS_ABBR
 from django.utils.translation import gettext as _
 
 from recommender.catalogue import geography, hours
+from recommender.catalogue.builtin import PRICE_BANDS
 from recommender.catalogue.events.dates import to_come
 from recommender.catalogue.listings import SOON, Listing, Sighting, Spot, moment_of
 from recommender.catalogue.wording import PlaceWording, sentence
-from recommender.engine.features import Type
+from recommender.engine.features import PRICE, Type
 
 # Beyond this a walking time is no use, and cards give the distance instead.
 LONGEST_WALK = 99
@@ -79,6 +80,7 @@ def details(seen: Sighting, wording: PlaceWording) -> dict[str, Any]:
         "event": place.dates is not None,
         "sample": place.sample,
         "from_osm": place.from_osm,
+        "bands": [wording.number(PRICE, band, place.zone) for band in PRICE_BANDS if place.dates is None],
     }
 
 

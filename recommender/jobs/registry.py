@@ -36,6 +36,11 @@ JOBS = {
         wanted="recommender.interests.upkeep.training_is_wanted",
     ),
     "train_chunk": Job("recommender.interests.nightly.train_chunk"),
+    "load_areas": Job("recommender.importers.areas.load_waiting"),
+    "count_coverage": Job("recommender.areas.regions.job"),
+    "refresh_sources": Job("recommender.importers.sources.refresh_due", timedelta(minutes=1)),
+    "refresh_source": Job("recommender.importers.sources.refresh"),
+    "expire_items": Job("recommender.content.expiry.delete_lapsed", NIGHTLY),
     **{name: Job(function, NIGHTLY) for name, function in settings.ONTOUR_NIGHTLY_JOBS.items()},
 }
 

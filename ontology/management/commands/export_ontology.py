@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management import CommandError
 
 from ontology.exchange import FORMATS, export_bytes, format_of
-from ontology.management.base import DatabaseCommand, working
+from ontology.management.base import DatabaseCommand, replacing, working
 from ontology.records import OntologyError
 
 EXTENSIONS = ", ".join(f".{format}" for format in FORMATS)
@@ -23,17 +23,9 @@ class Command(DatabaseCommand):
         format = format_of(path.name)
         if format is None:
             raise CommandError(f"The name of the file must end in one of {EXTENSIONS}.")
-        # A full disk must not cost the export that was there before.
-        partial = path.with_name(f".{path.name}.partial")
         try:
-            with working(f"Writing {path.name}"):
-                partial.write_bytes(export_bytes(format))
-            partial.replace(path)
-        except OSError as error:
-            raise CommandError(f"{path} cannot be written: {error.strerror}.") from error
+            with replacing(path) as file, working(f"Writing {path.name}"):
+                file.write(export_bytes(format))
         except OntologyError as error:
             raise CommandError(str(error)) from error
-        finally:
-            if partial.exists():
-                partial.unlink()
         self.stdout.write(f"Wrote {path}.")

@@ -9,6 +9,7 @@ from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from recommender.areas import asking
 from recommender.cases.screens import Listed, Screen
 from recommender.cases.ways_out import Relaxation, Way
 from recommender.cases.wording import Wording, count_of
@@ -107,6 +108,9 @@ def list_context(screen: Screen, listed: Listed, wording: Wording) -> dict[str, 
         for assumed in (ranking.query.assumed if listed.cards else ())
     ]
     if not listed.cards:
+        search = listed.nearby.search
+        if not len(ranking.table) and asking.on_offer(search.spot, listed.version, search.kind):
+            context["load"] = reverse("area", args=[screen.case.pk])
         return context | _nothing(listed, wording)
     count = ranking.count
     counted = count_of(wording.search.kind, count)

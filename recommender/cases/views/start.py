@@ -10,16 +10,19 @@ from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
+from recommender.areas import asking
+from recommender.areas.misses import note_miss
 from recommender.cases import starting
 from recommender.cases.refusals import Refused
 from recommender.cases.views.forms import CardsField, StartForm
 from recommender.cases.views.screen import show_next
 from recommender.catalogue import landmarks
+from recommender.catalogue.builtin import EVERY_KIND
 from recommender.catalogue.coverage import kinds_anywhere, kinds_around
 from recommender.catalogue.habits import Habits, habits_of
 from recommender.catalogue.listings import Spot, moment_of
 from recommender.catalogue.models import Kind
-from recommender.catalogue.schema import current_version
+from recommender.catalogue.schema import Version, current_version, load_schema
 from recommender.catalogue.views import starting_point
 from recommender.frame.errors import bad_input, first_error
 from recommender.frame.places import icon
@@ -39,8 +42,12 @@ ROUGH_FIX_M = 500
 def start(request: HttpRequest, situation: Situation) -> HttpResponse:
     version, spot, habits = current_version(), situation.spot, habits_of(request)
     kinds = kinds_around(spot, version) if spot else kinds_anywhere(version)
+    if spot and not kinds and request.method == "GET":
+        note_miss(spot)
     if not kinds and not kinds_anywhere(version):
-        return page(request, "cases/empty.html", {})
+        return page(
+            request, "cases/empty.html", _loading(Situation() if situation.sample else situation, version)
+        )
     if not kinds and situation.sample:
         return see_other(reverse("start"))
     context: dict[str, Any] = {"situation": situation, "ended": "ended" in request.GET, "tab": "nearby"}
@@ -49,11 +56,22 @@ def start(request: HttpRequest, situation: Situation) -> HttpResponse:
     if spot:
         moment = moment_of(situation.minute, spot.zone)
         hour = moment.hour
-        context |= _position(situation, spot, habits)
+        context |= _loading(situation, version) | _position(situation, spot, habits)
         context["time"] = f"{date_format(moment, 'l j M' if situation.time else 'l')} {habits.clock(moment)}"
     if not kinds:
         context["covered"] = [starting_point(town, habits) for town in landmarks.covered_towns(version)]
     return page(request, "cases/start.html", context | {"tiles": _tiles(kinds, hour)})
+
+
+def _loading(situation: Situation, version: Version) -> dict[str, Any]:
+    """The kinds that can be asked for with "Load this area", or else why it is not on offer."""
+    spot, values = situation.spot, {"situation": situation}
+    if asking.on_offer(spot, version):
+        hour = moment_of(situation.minute, spot.zone).hour if spot else None
+        kinds = [kind for slug, kind in load_schema(version.schema).kinds.items() if slug in EVERY_KIND]
+        return values | {"loadable": _tiles(kinds, hour)}
+    area = asking.area_at(spot) if spot and asking.is_bare(spot, version) else None
+    return values | {"unmapped": area.message if area and area.fresh and not area.places else ""}
 
 
 def _position(situation: Situation, spot: Spot, habits: Habits) -> dict[str, Any]:

@@ -71,6 +71,9 @@ ROLES: dict[tuple[str, str], Role] = {
     **_roles("shop", "coffee", "ice_cream"),
 }
 KEYS = frozenset(key for key, _ in ROLES)
+# With any other value, these keys still make a place.
+OPEN_KEYS = ("shop", "historic")
+NOTABLE_KEYS = ("wikidata", "wikipedia", "heritage")
 _VACANT = frozenset({"vacant", "empty", "closed", "disused", "abandoned"})
 _ENDED = frozenset(
     {"disused", "abandoned", "closed", "demolished", "razed", "removed", "destroyed", "vacant"}
@@ -91,7 +94,7 @@ _NAMED_CLOSED = re.compile(
 _PLAQUES = frozenset({"plaque", "blue_plaque", "stolperstein", "stolperschwelle", "bench", "ghost_bike"})
 # The keys that can change what the roles say. Most objects have none, and skip those checks.
 _QUALIFIERS = frozenset(
-    {"access", "food", "memorial", "memorial:type", "wikidata", "wikipedia", "heritage"}
+    {"access", "food", "memorial", "memorial:type", *NOTABLE_KEYS}
     | {*_ENDED, *_PLANNED, *_OPENINGS, "end_date"}
 )
 
@@ -217,7 +220,7 @@ def _types(key: str, landmark_type: str, values: str) -> dict[tuple[str, str], s
 
 _STREETS = "trunk primary secondary tertiary unclassified residential living_street pedestrian road footway"
 # The first that matches counts.
-_LANDMARKS = {
+LANDMARKS = {
     **_types("place", "TOWN", "city town village"),
     **_types("place", "DISTRICT", "borough suburb quarter neighbourhood hamlet island"),
     **_types("railway", "STATION", "station halt"),
@@ -236,8 +239,8 @@ _WELL_KNOWN = 1.7
 
 def landmark_type(tags: Tags, verdict: Verdict | Reason | None) -> str:
     """The type of landmark that an object is; empty if none."""
-    if not _LANDMARKS.keys().isdisjoint(tags.items()):
-        for (key, value), found in _LANDMARKS.items():
+    if not LANDMARKS.keys().isdisjoint(tags.items()):
+        for (key, value), found in LANDMARKS.items():
             if tags.get(key) == value and not any(
                 tags[stage] == "yes" for stage in _ENDED.intersection(tags)
             ):
