@@ -28,6 +28,13 @@ def _first_block_not_utf8(file: BinaryIO) -> bytes:
     return b""
 
 
+def is_utf8(file: BinaryIO) -> bool:
+    """For a seekable file, which is left at its start."""
+    other = _first_block_not_utf8(file)
+    file.seek(0)
+    return not other
+
+
 def encoding_of(file: BinaryIO) -> str:
     """The codec for a seekable file, which is left at its start. Any but the UTF ones is a guess."""
     start = file.read(4)

@@ -2,7 +2,7 @@ from django.urls import path
 from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 
-from recommender.api import interests, reading, trips, upkeep, views, you
+from recommender.api import interests, items, reading, trips, upkeep, views, you
 
 app_name = "api"
 
@@ -18,6 +18,7 @@ urlpatterns = [
     path("cases/<int:id>/", views.Case.as_view()),
     path("cases/", views.Cases.as_view()),
     path("places/", views.Places.as_view()),
+    path("items/", items.Items.as_view()),
     path("purposes/", reading.Purposes.as_view()),
     path("classify/", reading.Classify.as_view()),
     path("travellers/", views.Travellers.as_view()),

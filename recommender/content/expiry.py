@@ -1,11 +1,19 @@
-"""Deleting items that have expired. A feed drops them at the moment itself, and needs no job for that."""
+"""When items expire, and deleting those that have. A feed drops them by its own clock, with no job."""
+
+from datetime import timedelta
 
 from django.db import models, transaction
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, F, OuterRef
 from django.utils import timezone
 
-from recommender.content.models import ContentRevision, Item
+from recommender.content.models import ContentRevision, Domain, Item
 from recommender.content.storing import BATCH
+
+
+def apply_days_kept(domain: Domain) -> None:
+    """After an operator has changed them."""
+    items = Item.objects.filter(domain=domain, starts_at=None, sample=False)
+    items.publish(expires_at=F("listed_at") + timedelta(days=domain.keep_days) if domain.keep_days else None)
 
 
 def delete_lapsed() -> str:

@@ -58,4 +58,6 @@ def ensure(now: datetime) -> None:
                 item.starts_at, item.ends_at = record.starts_at, record.ends_at
                 item.expires_at, item.listed_at, item.revision = record.ends_at, at, revision
         times = ["published_at", "ranked_at", "starts_at", "ends_at", "expires_at", "listed_at", "revision"]
-        Item.objects.bulk_create(stored.values(), update_conflicts=True, unique_fields=["id"], update_fields=times)
+        Item.objects.bulk_create(
+            stored.values(), update_conflicts=True, unique_fields=["id"], update_fields=times
+        )

@@ -75,8 +75,12 @@ class Store:
     ) -> None:
         cleaned = [record.cleaned() for record in records]
         slug = listing.domain.slug
-        fresh = [one for one in identity.distinct(cleaned) if (slug, one.key) not in self._earlier]
-        self._earlier.update((slug, one.key) for one in fresh)
+        fresh = [
+            one
+            for one in identity.distinct(cleaned)
+            if self._earlier.isdisjoint([(slug, one.key), (slug, one.exact)])
+        ]
+        self._earlier.update((slug, key) for one in fresh for key in (one.key, one.exact))
         self.counts.merged += len(cleaned) - len(fresh)
         for start in range(0, len(fresh), BATCH):
             with transaction.atomic():

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from django.conf import settings
 from django.utils.module_loading import import_string
 
-from recommender.evaluation import backup_speed, import_speed, memory_speed, ontology_speed
+from recommender.evaluation import backup_speed, content_speed, import_speed, memory_speed, ontology_speed
 from recommender.evaluation.figures import Figure
 from recommender.evaluation.reading import speed as classify
 from recommender.evaluation.taps import speed as taps
@@ -13,6 +13,7 @@ from recommender.evaluation.taps import speed as taps
 BENCHMARKS: dict[str, Callable[[bool], Iterable[Figure]]] = {
     "backup": backup_speed.measure,
     "classify": classify.measure,
+    "content": content_speed.measure,
     "import": import_speed.measure,
     "memory": memory_speed.measure,
     "ontology": ontology_speed.measure,

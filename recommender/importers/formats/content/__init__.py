@@ -1,0 +1,1 @@
+"""Feeds, TV listings, subscription lists and tables of items, read into plain records."""
