@@ -17,6 +17,7 @@ urlpatterns = [
     path("search/", catalogue.search, name="search"),
     path("sample/", catalogue.open_sample_town, name="sample"),
     path("places/<int:place_id>/", catalogue.place, name="place"),
+    path("feed/", include("recommender.feed.urls")),
     path("", include("recommender.plans.urls")),
     path("", include("recommender.accounts.urls")),
     path("", include("recommender.areas.urls")),

@@ -5,7 +5,6 @@ from datetime import datetime
 from typing import TypedDict
 
 from django.utils import timezone
-from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -17,21 +16,18 @@ from recommender.api.requests import LONGEST_SEARCH, parse, sample
 from recommender.api.schema import responses
 from recommender.catalogue.names import public_id
 from recommender.content.finding import matching
-from recommender.content.models import Domain, Item
-from recommender.content.sample import ensure
-from recommender.interests import editions, vectorising
+from recommender.content.models import Item
+from recommender.feed.pages import check_domain, lay_out_samples
+from recommender.interests import editions
 
 
-class DomainSlug(serializers.CharField):
-    def to_internal_value(self, data: str) -> str:
-        slug, known = super().to_internal_value(data), list(Domain.objects.values_list("slug", flat=True))
-        if slug not in known:
-            raise serializers.ValidationError(_("Use one of: %s.") % ", ".join(known))
-        return slug
+def domain() -> serializers.CharField:
+    hint = "news, tv, event, site, or one that the operator added. Default: all."
+    return serializers.CharField(default="", validators=[check_domain], help_text=hint)
 
 
 class ItemsQuery(Paging):
-    domain = DomainSlug(default="", help_text="news, tv, event, site, or one that the operator added.")
+    domain = domain()
     q = serializers.CharField(max_length=LONGEST_SEARCH, default="", help_text="Words that it must all hold.")
     sample = sample()
 
@@ -61,24 +57,25 @@ class ItemsAnswer(TypedDict):
 def item_answers(items: Sequence[Item]) -> list[ItemAnswer]:
     edition = editions.current()
     segments = edition.space.segments_of(editions.vectors_of(edition.id, [item.pk for item in items]))
-    return [
-        {
-            "id": item.pk,
-            "source_id": public_id(item.source_id) if item.place_id else item.source_id,
-            "domain": item.domain_id,
-            "title": item.title,
-            "text": item.text,
-            "url": item.url,
-            "outlet": item.outlet,
-            "segments": slugs,
-            "published_at": item.published_at,
-            "starts_at": item.starts_at,
-            "ends_at": item.ends_at,
-            "place": item.place_id,
-            "sample": item.sample,
-        }
-        for item, slugs in zip(items, segments, strict=True)
-    ]
+    return [item_answer(item, slugs) for item, slugs in zip(items, segments, strict=True)]
+
+
+def item_answer(item: Item, slugs: list[str]) -> ItemAnswer:
+    return {
+        "id": item.pk,
+        "source_id": public_id(item.source_id) if item.place_id else item.source_id,
+        "domain": item.domain_id,
+        "title": item.title,
+        "text": item.text,
+        "url": item.url,
+        "outlet": item.outlet,
+        "segments": slugs,
+        "published_at": item.published_at,
+        "starts_at": item.starts_at,
+        "ends_at": item.ends_at,
+        "place": item.place_id,
+        "sample": item.sample,
+    }
 
 
 class Items(APIView):
@@ -91,8 +88,7 @@ class Items(APIView):
         """Items, unranked. Those that are over are listed for as long as their source lists them."""
         asked, now = parse(ItemsQuery, request.query_params), timezone.now()
         if asked["sample"]:
-            ensure(now)
-            vectorising.catch_up()
+            lay_out_samples()
         items = matching(Item.objects.listed(now).filter(sample=asked["sample"]), asked["q"])
         if asked["domain"]:
             items = items.filter(domain=asked["domain"])

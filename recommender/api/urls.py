@@ -2,7 +2,7 @@ from django.urls import path
 from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 
-from recommender.api import interests, items, reading, trips, upkeep, views, you
+from recommender.api import feed, interests, items, reading, trips, upkeep, views, you
 
 app_name = "api"
 
@@ -19,6 +19,10 @@ urlpatterns = [
     path("cases/", views.Cases.as_view()),
     path("places/", views.Places.as_view()),
     path("items/", items.Items.as_view()),
+    path("feed/", feed.Feed.as_view()),
+    path("feed/saved/", feed.Saved.as_view()),
+    path("signals/", feed.Signals.as_view()),
+    path("signals/<int:item>/<slug:signal>/", feed.OneSignal.as_view()),
     path("purposes/", reading.Purposes.as_view()),
     path("classify/", reading.Classify.as_view()),
     path("travellers/", views.Travellers.as_view()),

@@ -8,6 +8,9 @@ from django.middleware.csrf import get_token
 from django.shortcuts import redirect
 from django.template.loader import render_to_string
 from django.utils.translation import get_language
+from django.views.decorators.http import require_http_methods
+
+shows_and_takes = require_http_methods(["GET", "HEAD", "POST"])
 
 
 def is_htmx(request: HttpRequest) -> bool:
@@ -35,7 +38,7 @@ def _swapped_tabs(language: str, tab: str, sample: bool) -> str:
 
 
 def page(request: HttpRequest, template: str, context: dict[str, Any], *, status: int = 200) -> HttpResponse:
-    """A screen. The context's `tab` is "nearby", "trip" or "you"."""
+    """A screen. The context's `tab` is "nearby", "trip", "feed" or "you"."""
     sample = bool(context.get("sample") or getattr(context.get("situation"), "sample", False))
     frame: dict[str, Any] = {"frame": "base.html", "sample": sample}
     if is_htmx(request):

@@ -1,0 +1,1 @@
+"""The For you feed: live items ranked by a traveller's weights."""

@@ -1,0 +1,101 @@
+"""Scoring every live item, and handing the best to the engine to arrange."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from recommender.engine.interests.arranging import arrange
+from recommender.engine.interests.scoring import Weights
+from recommender.engine.interests.vectors import Floats, Integers, Vectors
+from recommender.feed.stock import code_of
+from recommender.feed.timeliness import Group, Offer
+from recommender.feed.whereabouts import Whereabouts
+
+# What full freshness is worth, as a share of the lead that the best score has over the mean.
+FRESHNESS = 0.25
+# The shortlist's length, for each place on the page. It grows only if near-duplicates leave the page short.
+DEPTHS = (6, 60, 600)
+SHORTEST_PAGE = 10
+
+
+class Chosen(NamedTuple):
+    ids: list[int]
+    vectors: Vectors
+    explored: list[bool]
+
+
+NOTHING = Chosen([], Vectors.stack([]), [])
+
+
+class _Scored(NamedTuple):
+    offer: Offer
+    groups: list[Group]
+    # By row; -inf for what may not be shown.
+    merit: Floats
+
+    def best(self, count: int) -> Integers:
+        """The best rows of all, and so that there is something to vary them with, the best of each group."""
+        start, end = self.groups[0].start, self.groups[-1].end
+        merit = self.merit[start:end]
+        leaders = [group.start + self.merit[group.start : group.end].argmax() for group in self.groups]
+        if len(merit) <= count:
+            top = np.arange(len(merit))
+        else:
+            # Selecting values is several times faster than selecting their positions.
+            least = np.partition(merit, -count)[-count]
+            top = np.flatnonzero(merit >= least if np.isfinite(least) else merit > least)
+            top = top[np.argsort(-merit[top], kind="stable")[:count]]
+        rows = np.union1d(top + start, leaders)
+        return rows[np.isfinite(self.merit[rows])]
+
+
+class Ranking:
+    """One traveller's scores for the real items or the samples, of one domain or of all."""
+
+    def __init__(
+        self, offers: Sequence[Offer], weights: Weights, where: Whereabouts, *, sample: bool, domain: str
+    ) -> None:
+        self._scored: list[_Scored] = []
+        wanted = []
+        for offer in offers:
+            own = [
+                g for g in offer.groups if g.sample == sample and (not domain or g.domain == code_of(domain))
+            ]
+            if own:
+                scores = offer.shelf.scores(weights)
+                self._scored.append(_Scored(offer, own, scores))
+                wanted.append(scores[own[0].start : own[-1].end])
+        if wanted:
+            lead = max(map(np.max, wanted)) - sum(map(np.sum, wanted)) / sum(map(len, wanted))
+            for offer, _groups, merit in self._scored:
+                merit += offer.freshness_for(where) * np.float32(FRESHNESS * lead if lead > 1e-6 else 1)
+
+    def drop(self, ids: Collection[int]) -> None:
+        for offer, _groups, merit in self._scored if ids else ():
+            merit[offer.shelf.rows_of(list(ids))] = -np.inf
+
+    def hold_back(self, ids: Collection[int]) -> "Ranking":
+        """Move some items to a ranking of their own."""
+        apart = Ranking((), Weights(b""), Whereabouts(), sample=False, domain="")
+        for offer, groups, merit in self._scored if ids else ():
+            rows, own = offer.shelf.rows_of(list(ids)), np.full_like(merit, -np.inf)
+            own[rows], merit[rows] = merit[rows], -np.inf
+            apart._scored.append(_Scored(offer, groups, own))
+        return apart
+
+    def choose(self, k: int, rng: np.random.Generator, shown: Vectors) -> Chosen:
+        """Up to k items, none of them the same story as another or as one of `shown`."""
+        if not self._scored:
+            return NOTHING
+        for depth in DEPTHS:
+            count = depth * max(k, SHORTEST_PAGE)
+            lists = [(one, one.best(count)) for one in self._scored]
+            facts = np.concatenate([one.offer.shelf.facts[rows] for one, rows in lists])
+            vectors = Vectors.stack([one.offer.shelf.vectors.take(rows) for one, rows in lists])
+            merit = np.concatenate([one.merit[rows] for one, rows in lists])
+            picks = arrange(vectors, merit, facts["outlet"], k, rng, shown)
+            if len(picks) == k or len(merit) < count:
+                break
+        rows = [pick.row for pick in picks]
+        return Chosen(facts["id"][rows].tolist(), vectors.take(rows), [pick.explored for pick in picks])
