@@ -5,7 +5,14 @@ from collections.abc import Callable, Iterable
 from django.conf import settings
 from django.utils.module_loading import import_string
 
-from recommender.evaluation import backup_speed, content_speed, import_speed, memory_speed, ontology_speed
+from recommender.evaluation import (
+    backup_speed,
+    content_speed,
+    import_speed,
+    memory_speed,
+    ontology_speed,
+    upkeep_speed,
+)
 from recommender.evaluation.figures import Figure
 from recommender.evaluation.reading import speed as classify
 from recommender.evaluation.taps import speed as taps
@@ -18,5 +25,6 @@ BENCHMARKS: dict[str, Callable[[bool], Iterable[Figure]]] = {
     "memory": memory_speed.measure,
     "ontology": ontology_speed.measure,
     "taps": taps.measure,
+    "upkeep": upkeep_speed.measure,
     **{name: import_string(path) for name, path in settings.ONTOUR_BENCHMARKS.items()},
 }
