@@ -6,6 +6,7 @@ from hypothesis import settings
 
 from recommender.cases import screens
 from recommender.catalogue import cells, coverage, landmarks
+from recommender.interests import signals
 from tests.api.caller import Caller
 from tests.services import private_postgres, private_redis
 from tests.town import NOON
@@ -57,6 +58,7 @@ def _fresh_worker():
     """Revisions and ids start again with each test's database, so what a worker remembers must too."""
     cells.forget()
     screens.forget()
+    signals.impressions.forget()
     coverage.kinds_anywhere.cache_clear()
     landmarks.covered_towns.cache_clear()
 

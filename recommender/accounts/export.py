@@ -13,6 +13,7 @@ from django.utils.http import content_disposition_header
 
 from recommender.accounts.holdings import holdings
 from recommender.catalogue.models import Place
+from recommender.content.models import Item
 from recommender.travellers.models import Traveller
 
 CREDIT = "Map data © OpenStreetMap contributors, under the ODbL: https://www.openstreetmap.org/copyright"
@@ -57,6 +58,8 @@ def _readable(rows: QuerySet[Any], named: set[int]) -> Iterator[list[dict[str, A
     places = [field.name for field in fields if field.related_model is Place]
     labels = {f.name: dict(f.flatchoices) for f in fields if f.choices and isinstance(f, models.IntegerField)}
     names = {f"{place}_name": models.F(f"{place}__name") for place in places}
+    if any(field.related_model is Item for field in fields):
+        names |= {"item_title": models.F("item__title"), "item_url": models.F("item__url")}
     ids = list(rows.order_by("pk").values_list("pk", flat=True))
     for batch in _batches(rows.model._base_manager.values(*(field.name for field in fields), **names), ids):
         for row in batch:

@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.views.decorators.http import require_POST, require_safe
 
 from recommender.accounts import devices, erasure, needs
 from recommender.accounts.export import download
@@ -19,7 +19,8 @@ from recommender.catalogue.habits import habits_of
 from recommender.catalogue.schema import current_version, load_schema
 from recommender.catalogue.wording import PlaceWording, sentence
 from recommender.frame.errors import bad_input, problem
-from recommender.frame.responses import is_htmx, page, part, see_other
+from recommender.frame.responses import is_htmx, page, part, see_other, shows_and_takes
+from recommender.interests.bars import bars_of, telling
 from recommender.travellers import cookies
 from recommender.travellers.models import Traveller
 
@@ -30,14 +31,16 @@ DONE = {
     "nothing": gettext_lazy("Nothing is kept about you yet."),
 }
 THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
-shows_and_takes = require_http_methods(["GET", "HEAD", "POST"])
 
 
 @require_safe
 def you(request: HttpRequest) -> HttpResponse:
     traveller = cookies.traveller_of(request)
+    bars = bars_of(traveller)
     context = {
         "groups": _need_groups(request, traveller),
+        "bars": telling(bars),
+        "segments": len(bars),
         "known": traveller is not None,
         "done": DONE.get(request.GET.get("done", "")),
         "retry_key": secrets.token_urlsafe(16),

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any, cast
 
-from django.core.exceptions import ValidationError as Refusal
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpResponse
@@ -66,11 +65,6 @@ class PlansView(APIView):
     @cached_property
     def interests(self) -> Interests:
         return Interests()
-
-    def handle_exception(self, exc: Exception) -> Response:
-        return super().handle_exception(
-            ValidationError(exc.message_dict) if isinstance(exc, Refusal) else exc
-        )
 
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
         # An export may be asked for with `Accept: text/calendar`, and its errors are JSON all the same.

@@ -3,31 +3,26 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
 from django.conf import settings
 from django.db.models import Q
-from django.utils.translation import get_language
 
-from ontology import reading
-from ontology.models import Revision
 from recommender.cases.casebase import Learnt
+from recommender.cases.interests import interests_for
 from recommender.cases.models import Case
 from recommender.cases.precedents import chosen_on_similar_trips
-from recommender.catalogue.builtin import EVENT, TOPIC
 from recommender.catalogue.geography import SAMPLE_GRID
 from recommender.catalogue.listings import moment_of
 from recommender.catalogue.nearby import Nearby, Search
 from recommender.catalogue.schema import Schema
-from recommender.catalogue.spelling import word
 from recommender.engine.assumptions import AVOIDED, Assumption
 from recommender.engine.features import PRICE, Card
 from recommender.engine.initialisation import PAPER, Memory, Options, assume, rated_badly
 from recommender.engine.table import Table
 from recommender.engine.weights import Habit
-from recommender.plans.interests import segments_of
 from recommender.plans.models import BagItem, Note, Trip
 from recommender.prepared import Prepared
 
@@ -81,6 +76,7 @@ def assumptions_for(
         ]
     noted = [(Card(note.place, note.name, schema.known_values(note.features)), note.rating) for note in notes]
     packed = [place for place, *_ in bag]
+    planned, own = interests_for(case, trip, table) if case.ranker != PAPER else ({}, {})
     memory = Memory(
         choices=[*noted, *disliked_in_bag],
         once_is_enough=kind == SIGHTS,
@@ -88,7 +84,8 @@ def assumptions_for(
         everyone=learnt.weights,
         similar=chosen_on_similar_trips(trip, packed, kind, case.ranker, schema) if trip else (),
         budget=trip.budget if trip and _has_prices(table) else None,
-        interests=_interests(trip, kind) if trip and trip.interests else {},
+        interests=planned,
+        own_interests=own,
     )
     return tuple(_in_play(assume(memory, chosen, case.ranker), table))
 
@@ -142,30 +139,3 @@ def _history(kind: str, sample: bool) -> tuple[Prepared, Prepared]:
 
 def _has_prices(table: Table) -> bool:
     return PRICE in table.columns and not table.columns[PRICE].blank.all()
-
-
-_ontology_stamp = Prepared(lambda: Revision.objects.values_list("stamp"))
-
-
-def _interests(trip: Trip, kind: str) -> dict[str, list[tuple[str, str]]]:
-    [[stamp]], language = _ontology_stamp(), get_language()
-    return {name: words for slug in trip.interests for name, words in _marks(slug, kind, stamp, language)}
-
-
-@lru_cache(maxsize=1024)
-def _marks(slug: str, kind: str, *_edition: Any) -> list[tuple[str, list[tuple[str, str]]]]:
-    """A segment's name, and the words that mark its places. One that covers the whole kind marks none."""
-    found = []
-    for segment in segments_of([slug]):
-        with reading.reader() as reader:
-            terms, children = reader.graph.terms, reader.graph.children
-            concepts, newest = set[int](), {segment.root_id}
-            while newest := (newest & terms.keys()) - concepts:
-                concepts |= newest
-                newest = {child for concept in newest for child in children.get(concept, ())}
-            words = {(t.feature, t.word) for one in concepts for t in terms[one].targets if t.kind == kind}
-            if kind == EVENT:
-                words = {(TOPIC, word(segment.slug))}
-            if words and ("", "") not in words:
-                found.append((reading.name_of(terms[segment.root_id]), sorted(words)))
-    return found

@@ -30,6 +30,7 @@ SOURCES = {
     Origin.EVERYONE: gettext_noop("Others’ searches"),
     Origin.BUDGET: gettext_noop("Your trip"),
     Origin.INTEREST: gettext_noop("Your trip"),
+    Origin.OWN_INTEREST: gettext_noop("Your interests"),
 }
 
 AN_HOUR = 60

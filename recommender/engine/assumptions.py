@@ -20,6 +20,7 @@ class Origin(StrEnum):
     EVERYONE = "everyone"  # eq. 10; weights
     BUDGET = "budget"  # the trip's; a hint
     INTEREST = "interest"  # a segment; a hint and a label
+    OWN_INTEREST = "own_interest"  # the same, but learned or set rather than the trip's
 
 
 # The origins of the paper's favourite pattern.

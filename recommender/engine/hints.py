@@ -14,6 +14,8 @@ from recommender.engine.table import Table
 # How fast the chance falls with distance from a place that was chosen before.
 LIKENESS = {Origin.LAST_CHOICE: 3.0, Origin.SIMILAR_PLANS: 3.0}
 MEETS_HINT = 2.0
+# An interest's places are lifted until they hold this share of the chances, within a limit.
+INTERESTING_SHARE, MOST_LIFT = 0.25, 30.0
 HELD_BACK = 0.01
 # For someone who often asks for closer or for open later: the fall for each unit of extra weight.
 IMPATIENCE = 0.5
@@ -25,7 +27,10 @@ def hinted(table: Table, assumed: Sequence[Assumption]) -> NDArray[np.float64]:
     for assumption in assumed:
         if assumption.hint:
             verdict = table.judge(assumption.hint)
-            prior *= MEETS_HINT ** (verdict.met + 0.5 * verdict.unknown)
+            own = assumption.origin is Origin.OWN_INTEREST
+            prior *= (_lift(table.appeal, verdict.met) if own else MEETS_HINT) ** (
+                verdict.met + 0.5 * verdict.unknown
+            )
         elif assumption.origin in AVOIDED:
             prior[table.rows_of([card.id for card in assumption.cards])] *= HELD_BACK
         elif assumption.cards:
@@ -43,6 +48,12 @@ def hinted(table: Table, assumed: Sequence[Assumption]) -> NDArray[np.float64]:
             best = np.nanmin if name == DISTANCE else np.nanmax
             prior *= np.exp(-IMPATIENCE * (weight - 1) * column.distance_to(best(column.values)))
     return prior
+
+
+def _lift(appeal: NDArray[np.float64], met: Mask) -> float:
+    """One jazz club among two hundred bars needs more of a lift to be seen than fifty galleries do."""
+    odds = INTERESTING_SHARE / (1 - INTERESTING_SHARE)
+    return float(np.clip(odds * appeal[~met].sum() / (appeal[met].sum() or 1), MEETS_HINT, MOST_LIFT))
 
 
 def _unlikeness(table: Table, card: Card) -> NDArray[np.float32]:

@@ -52,6 +52,8 @@ class Memory:
     budget: int | None = None
     # For each segment of interest, the (feature, word) pairs that mark its places.
     interests: Mapping[str, Sequence[tuple[str, str]]] = field(default_factory=dict)
+    # The same for those that were learned, or that the traveller set.
+    own_interests: Mapping[str, Sequence[tuple[str, str]]] = field(default_factory=dict)
     # Whether a place of this kind is done with once visited, as a sight is.
     once_is_enough: bool = False
 
@@ -83,9 +85,13 @@ def _as_hints(memory: Memory, options: Options) -> Iterator[Assumption]:
         yield from _places(Origin.SEEN, liked)
     if memory.budget:
         yield Assumption(Origin.BUDGET, hint=Preference(PRICE, Op.AT_MOST, memory.budget))
-    for segment, words in memory.interests.items():
-        if words:
-            yield Assumption(Origin.INTEREST, hint=any_of(words), label=segment)
+    for origin, interests in (
+        (Origin.INTEREST, memory.interests),
+        (Origin.OWN_INTEREST, memory.own_interests),
+    ):
+        for segment, words in interests.items():
+            if words:
+                yield Assumption(origin, hint=any_of(words), label=segment)
     critiques = memory.habit.critiques
     yield from _weights(memory, own=critiques / max(critiques + options.threshold, 1), learnt=LEARNT_SHARE)
 

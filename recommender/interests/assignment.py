@@ -4,5 +4,5 @@ DEFAULT = "default"
 
 
 def feed_model_of(traveller_id: int | None) -> str:
-    """A name in the engine's MODELS. Training and the feed ask here; weights of another model are refitted."""
+    """A name in the engine's MODELS. Training and the feed ask here; another model's weights are refitted."""
     return DEFAULT

@@ -5,10 +5,14 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 LOWEST, NEUTRAL, HIGHEST = 0, 5, 10
-STEP = 2
+STEP = 3
 PICKED = 9
 # From here up an interest lifts places, and is shown as picked.
 KEEN = 7
+# A strength is the score of a segment's typical item. The scale is logarithmic from about the first to the
+# second, so that one label shows and fifty still differ from ten.
+FAINT, FULL = 0.006, 0.7
+_PER_LEVEL = math.log1p(FULL / FAINT) / NEUTRAL
 
 
 class Learnt(NamedTuple):
@@ -20,12 +24,11 @@ class Learnt(NamedTuple):
 
 
 def level_of(strength: float) -> int:
-    """strength: the score of the segment's typical item. By its root, so that the first labels show."""
-    return NEUTRAL + round(math.copysign(NEUTRAL * min(abs(strength), 1) ** 0.5, strength))
+    return NEUTRAL + round(math.copysign(math.log1p(min(abs(strength), FULL) / FAINT) / _PER_LEVEL, strength))
 
 
 def strength_of(level: int) -> float:
-    return math.copysign((level / NEUTRAL - 1) ** 2, level - NEUTRAL)
+    return math.copysign(FAINT * math.expm1(abs(level - NEUTRAL) * _PER_LEVEL), level - NEUTRAL)
 
 
 def restore(stored: Mapping[str, Any] | None) -> dict[str, Learnt]:

@@ -7,9 +7,10 @@ from typing import NamedTuple
 from ontology import reading
 from ontology.records import TargetRecord
 from ontology.text.graph import Graph, TermEntry
-from recommender.catalogue.builtin import CATEGORY
+from recommender.catalogue.builtin import CATEGORY, TOPIC
 from recommender.catalogue.geography import SAMPLE_GRID
 from recommender.catalogue.models import Kind, Place
+from recommender.catalogue.spelling import word as spelled
 from recommender.engine.columns import as_words
 from recommender.engine.interests.terms import terms_of
 from recommender.interests.editions import BATCH
@@ -40,6 +41,7 @@ def _topics() -> dict[tuple[str, str], str]:
     with reading.reader() as reader:
         for segment in reader.graph.live_segments():
             name = reader.graph.terms[segment.root].name()
+            found[TOPIC, spelled(segment.slug)][name] = []
             for target, concept in targets_under(reader.graph, segment.root):
                 found[target.feature, target.word or target.kind][name].append(concept.name())
     # A supermarket serves so many segments that choosing one speaks of none.

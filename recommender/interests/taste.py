@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import lru_cache
+from uuid import UUID
 
 from django.utils import timezone
 
@@ -13,6 +15,7 @@ from recommender.interests.editions import Loaded
 from recommender.interests.levels import Learnt
 from recommender.interests.models import Weights
 from recommender.plans.current import by_relevance, trips_of
+from recommender.plans.interests import Interests
 from recommender.prepared import Prepared
 from recommender.travellers.models import Traveller, relearn
 
@@ -59,8 +62,12 @@ def taste_of(traveller: Traveller | None) -> Taste:
         out_of_context = row.hour is not None and not context.similar_hours(row.hour, now.hour)
         if (row.model != model or out_of_context) and not traveller.unlearnt:
             relearn(traveller.pk)
-    stated = traveller.interests
-    planned = [slug for slug in _planned(traveller.pk, now) if slug not in learnt and slug not in stated]
+    stated = inherited(traveller.interests, edition)
+    planned = [
+        slug
+        for slug in inherited(dict.fromkeys(_planned(traveller.pk, now), PLANNED), edition)
+        if slug not in learnt and slug not in stated
+    ]
     if wanted := dict.fromkeys(planned, PLANNED) | stated:
         strengths = scoring.strengths(edition.space, weights)
         amounts = {
@@ -68,6 +75,18 @@ def taste_of(traveller: Traveller | None) -> Taste:
         }
         weights = scoring.leaning(model, edition.space, weights, amounts) if amounts else weights
     return Taste(edition, model, weights, fitted_at, learnt, stated, planned)
+
+
+def inherited(levels: dict[str, int], edition: Loaded) -> dict[str, int]:
+    """With each segment that experts have merged replaced by its heir, and those retired left out."""
+    heirs = _heirs(edition.stamp) if levels else {}
+    passed_on = {heir: level for slug, level in levels.items() for heir in heirs.get(slug, ())}
+    return passed_on | {slug: level for slug, level in levels.items() if slug not in heirs}
+
+
+@lru_cache(maxsize=1)
+def _heirs(_edition: UUID) -> dict[str, list[str]]:
+    return Interests().heirs()
 
 
 def _planned(traveller_id: int, now: datetime) -> list[str]:

@@ -23,6 +23,10 @@ class Interests:
             if segment.slug in wanted or any(label.folded in names for label in segment.root.labels.all())
         ]
 
+    def heirs(self) -> dict[str, list[str]]:
+        """For each retired segment's slug, those of the live ones that it stands for."""
+        return {slug: [heir.slug for heir in self.of([slug])] for slug in self._retired}
+
 
 def segments_of(slugs: list[str]) -> list[Segment]:
     return Interests().of(slugs) if slugs else []

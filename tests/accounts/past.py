@@ -8,10 +8,12 @@ from recommender.accounts import devices
 from recommender.accounts.holdings import holdings
 from recommender.areas.models import AreaAsk
 from recommender.cases import conversation, starting
+from recommender.interests import refitting, signals
 from recommender.plans.models import BagItem, Trip
 from recommender.reports.models import Report
 from recommender.travellers.cookies import COOKIE
-from recommender.travellers.models import create_traveller
+from recommender.travellers.models import Traveller, create_traveller
+from tests.interests.shelf import add_item
 from tests.town import HERE
 
 
@@ -33,6 +35,9 @@ def with_a_past(destination="Helsinki", needs=()):
     second = conversation.criticise(first.conversation, conversation.Answering(1), place=place, op="like")
     conversation.select(second.conversation, None, place=place)
     BagItem.objects.create(trip=trip, place_id=place, rating=4, remark=f"Window seat in {destination}")
+    signals.record(traveller.pk, add_item("Jazz tonight").pk, "more")
+    Traveller.objects.update(unlearnt=1)
+    refitting.learn()
     devices.invite(token)
     Report.objects.create(traveller=traveller, place_id=place, subject="price", price=2)
     AreaAsk.objects.create(traveller=traveller, day=day)

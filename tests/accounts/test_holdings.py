@@ -16,7 +16,7 @@ from tests.town import add_street
 
 OWNED = {Traveller, *(holding.model for holding in holdings())}
 # Tables that have one row for each traveller, or for each traveller and something else.
-KEPT_ONCE = {"DeviceLink": 0, "Report": 1}
+KEPT_ONCE = {"DeviceLink": 0, "Weights": 1, "Report": 1}
 
 
 @pytest.fixture
