@@ -1,7 +1,8 @@
 from datetime import datetime, timedelta
 from typing import Any, Self
 
-from django.core.validators import MaxValueValidator, MinValueValidator, URLValidator
+from django.core.exceptions import ValidationError
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import connection, models, transaction
 from django.db.models import F, Q
 from django.utils import timezone
@@ -9,6 +10,7 @@ from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
 
 from recommender.catalogue.models import LATITUDE, LONGITUDE, Place
+from recommender.content.records import web_link
 
 NEWS, TV, SITE, EVENT = "news", "tv", "site", "event"
 # The label and the days kept.
@@ -50,6 +52,12 @@ class Domain(models.Model):
         return self.keep_days is not None
 
 
+def validate_address(url: str) -> None:
+    """Django's own check would refuse a host on the operator's network, whose name has no dot."""
+    if web_link(url) != url:
+        raise ValidationError(_("Write an http or https address, like https://news.example/feed.xml."))
+
+
 class Source(models.Model):
     """An address that is read on a schedule."""
 
@@ -57,9 +65,7 @@ class Source(models.Model):
         ITEMS = "items", _("Articles, sites or TV listings")
         EVENTS = "events", _("Events")
 
-    url = models.CharField(
-        _("address"), max_length=1000, unique=True, validators=[URLValidator(["http", "https"])]
-    )
+    url = models.CharField(_("address"), max_length=1000, unique=True, validators=[validate_address])
     name = models.CharField(_("name"), max_length=100, blank=True)
     holds = models.CharField(_("holds"), max_length=10, choices=Holds, default=Holds.ITEMS)
     domain = models.ForeignKey(
