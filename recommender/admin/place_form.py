@@ -22,7 +22,7 @@ def features_for(place: Place | None) -> list[Feature]:
     """Those of its kinds and those it has a value for; for a new place, all."""
     stored = Feature.objects.exclude(name__in=builtin.SITUATIONAL)
     if place is None:
-        return list(stored)
+        return list(stored.exclude(name=builtin.TOPIC))
     wanted = {*stored.filter(kinds__in=place.kinds).values_list("name", flat=True), *place.features}
     return [feature for feature in stored if feature.name in wanted]
 

@@ -1,5 +1,6 @@
 from typing import Any
 
+from django import forms
 from django.contrib import admin, messages
 from django.db import transaction
 from django.db.models import Q, QuerySet
@@ -60,9 +61,15 @@ class PlaceAdmin(LongListAdmin):
         """Travellers' notes point at places, so they are hidden instead."""
         return False
 
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Place]:
+        return super().get_queryset(request).filter(dates__isnull=True)
+
+    def inputs_for(self, obj: Place | None) -> dict[str, forms.Field]:
+        return feature_inputs(obj)
+
     def get_fieldsets(self, request: HttpRequest, obj: Place | None = None) -> Any:
         may_edit = obj is None or self.has_change_permission(request, obj)
-        features = list(feature_inputs(obj)) if may_edit else [HAS, LACKS]
+        features = list(self.inputs_for(obj)) if may_edit else [HAS, LACKS]
         fieldsets: list[Any] = [
             (None, {"fields": ["name", "names", "kinds", "hours", "hidden"]}),
             (_("Where"), {"fields": [("lat", "lon"), "address", "phone", "website"]}),
@@ -78,7 +85,7 @@ class PlaceAdmin(LongListAdmin):
     def get_form(
         self, request: HttpRequest, obj: Place | None = None, change: bool = False, **kwargs: Any
     ) -> Any:
-        form = type(PlaceForm.__name__, (PlaceForm,), feature_inputs(obj))
+        form = type(self.form.__name__, (self.form,), self.inputs_for(obj))
         return super().get_form(request, obj, change, form=form, **kwargs)
 
     def get_search_results(

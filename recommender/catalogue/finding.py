@@ -8,12 +8,15 @@ import numpy as np
 from django.db.models import Q
 
 from recommender.catalogue import geography, names
-from recommender.catalogue.listings import Sighting, Spot, listings_by_id, sight
+from recommender.catalogue.cells import series_of
+from recommender.catalogue.events.dates import NEVER, next_date
+from recommender.catalogue.listings import Sighting, Spot, listings_by_id, read_listings, sight
 from recommender.catalogue.models import Place, PlaceQuerySet, in_spans
 from recommender.catalogue.schema import Schema
 from recommender.catalogue.times import minute_at
 
 LONGEST_SEARCH = 100
+MOST_WEIGHED = 300
 
 
 class Found(NamedTuple):
@@ -41,6 +44,19 @@ def find_places(
         return Found(real.count, lambda start, end: list(real[start:end]))
     ids = _around(places, spot, radius_m, text)
     return Found(ids.__len__, lambda start, end: ids[start:end])
+
+
+def without_repeats(found: Found, minute: int, schema: Schema) -> list[int]:
+    """For a traveller's search: of an event's repeats only the next, and events that are over come last."""
+    ids = found.slice(0, MOST_WEIGHED)
+    waits, firsts = {}, dict[int, int]()
+    events = read_listings(Place.objects.events().filter(pk__in=ids), schema)
+    for event in events:
+        waits[event.id] = date.start if (date := next_date(event.dates or (), minute)) else NEVER
+    for event in sorted(events, key=lambda event: (waits[event.id], -event.id)):
+        firsts.setdefault(series_of(event), event.id)
+    repeats = waits.keys() - firsts.values()
+    return sorted((one for one in ids if one not in repeats), key=lambda one: waits.get(one) == NEVER)
 
 
 def is_a_name(text: str, spot: Spot) -> bool:

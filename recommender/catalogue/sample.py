@@ -7,8 +7,12 @@ from random import Random
 from typing import Any
 
 from django.db import transaction
+from django.utils import timezone
 
 from recommender.catalogue import geography, names, sample_words
+from recommender.catalogue.builtin import EVENT
+from recommender.catalogue.events.repeats import dates_of
+from recommender.catalogue.events.sample import described
 from recommender.catalogue.models import Landmark, LandmarkKey, Place, Revision, derived_fields, publish
 from recommender.catalogue.sample_words import Trade
 
@@ -30,8 +34,13 @@ def build() -> None:
     """Make the town, the same every time, unless it is there."""
     # A second worker waits at this lock, and then finds the town built.
     Revision.objects.select_for_update().get()
-    if exists():
-        return
+    if not exists():
+        _build_places()
+    if not Place.objects.events().filter(source=SOURCE, cell__gte=geography.SAMPLE_GRID).exists():
+        publish({event.cell for event in Place.objects.bulk_create(_events(Random(2)))})
+
+
+def _build_places() -> None:
     places = Place.objects.bulk_create(_places(Random(1)))
     landmarks = Landmark.objects.bulk_create(_landmarks())
     LandmarkKey.objects.bulk_create(
@@ -79,6 +88,18 @@ def _places(random: Random) -> list[Place]:
             # 555-0100 to 555-0199 are set aside for fiction.
             place.phone = f"+1 202 555-01{number // 4:02}"
     return places
+
+
+def _events(random: Random) -> Iterator[Place]:
+    now = timezone.now()
+    for number, (name, features, run) in enumerate(described(now.date()), 1):
+        street, offset = random.choice(list(sample_words.STREETS.items()))
+        lat, lon = _position(*(metres + random.uniform(-80, 80) for metres in offset))
+        event = Place(name=name, lat=lat, lon=lon, kinds=[EVENT], features=features, source=SOURCE)
+        event.cell, event.zone, event.key, event.search = derived_fields(name, {}, lat, lon, sample=True)
+        event.source_id, event.address = f"{EVENT}/{SOURCE}/{number}", f"{street} {random.randint(1, 90)}"
+        event.dates, event.footprint = dates_of([run], event.zone, now), {"runs": [run]}
+        yield event
 
 
 def _names(random: Random, trade: Trade) -> list[tuple[str, dict[str, str]]]:

@@ -14,12 +14,13 @@ from django.views.decorators.http import require_POST, require_safe
 
 from recommender.catalogue import geography, landmarks, sample
 from recommender.catalogue.coverage import kinds_anywhere
-from recommender.catalogue.finding import LONGEST_SEARCH, find_places, sight_all
+from recommender.catalogue.finding import LONGEST_SEARCH, find_places, sight_all, without_repeats
 from recommender.catalogue.habits import Habits, habits_of
 from recommender.catalogue.listings import Spot, minute_of
 from recommender.catalogue.models import Landmark, Located
 from recommender.catalogue.schema import current_version, load_schema
 from recommender.catalogue.wording import PlaceWording
+from recommender.content.events import show_in_feed
 from recommender.frame import places
 from recommender.frame.errors import bad_input, first_error
 from recommender.frame.responses import page, part, see_other, targets
@@ -39,6 +40,7 @@ class TextForm(forms.Form):
 def open_sample_town(request: HttpRequest) -> HttpResponse:
     if not kinds_anywhere(current_version()):
         sample.build()
+        show_in_feed()
     return see_other(f"{reverse('start')}?sample=1")
 
 
@@ -122,9 +124,8 @@ def search(request: HttpRequest, situation: Situation) -> HttpResponse:
     ids = []
     if text:
         closed = reported_closed(token_hash_of(request))
-        ids = find_places(spot, radius_m=geography.MAX_RADIUS_M, text=text, left_out=closed).slice(
-            0, RESULTS + 1
-        )
+        found = find_places(spot, radius_m=geography.MAX_RADIUS_M, text=text, left_out=closed)
+        ids = without_repeats(found, situation.minute, wording.schema)
     sightings = sight_all(ids[:RESULTS], spot, situation.moment, wording.schema)
     cards = [
         places.card(seen, wording) | {"url": f"{reverse('place', args=[seen.place.id])}?{situation.query}"}

@@ -16,7 +16,7 @@ from recommender.importers.merging import combine
 _CELL = rows.COLUMNS.index("cell")
 
 
-def _with_edits(record: Record, stored: rows.Stored) -> Record:
+def with_edits(record: Record, stored: rows.Stored) -> Record:
     """The record, with what an operator has changed left as they made it."""
     edited = set(stored.edited)
     if not edited.isdisjoint(("lat", "lon")):
@@ -65,10 +65,10 @@ class Changes:
             self.outcomes["retired"] += 1
             return
         record = combine(parts)
-        leads = parts[0].source_id in group.arrived
+        leads = (stored.record if stored and stored.record.source_id else parts[0]).source_id in group.arrived
         if stored:
             if stored.edited:
-                record = _with_edits(record, stored)
+                record = with_edits(record, stored)
             outcome = "updated" if stored.retired or record != stored.record else "unchanged"
             if outcome == "updated":
                 self._change(stored, record)

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import orjson
 from django.db import connection, models, transaction
@@ -11,6 +11,8 @@ from django.db.models import Q
 
 from recommender.catalogue.geography import SAMPLE_GRID
 from recommender.catalogue.models import MergedRecord, Place, Revision, derived_fields
+from recommender.catalogue.names import name_key
+from recommender.importers.formats import list_ids
 from recommender.importers.formats.records import Record
 
 COLUMNS = (*Record._fields, "cell", "zone", "key", "search", "retired")
@@ -30,6 +32,15 @@ class Stored:
     edited: list[str]
     # Empty unless several records were merged into the place.
     parts: list[Record] = field(default_factory=list)
+
+
+class Placed(NamedTuple):
+    id: int
+    source_id: str
+    names: list[str]
+    lat: float
+    lon: float
+    footprint: dict[str, Any]
 
 
 def chunks(values: Iterable[Any]) -> Iterator[list[Any]]:
@@ -82,12 +93,26 @@ def place_ids(source_ids: Sequence[str]) -> dict[str, int]:
     )
 
 
+def outlines(source_ids: Sequence[str]) -> list[tuple[str, str, float, float, list[str]]]:
+    """Id, name's key, position and operator's edits of the stored records, each as its source gave it."""
+    found = {
+        source_id: (source_id, key or name, lat, lon, orjson.loads(edited))
+        for source_id, key, name, lat, lon, edited in _having(
+            Place, ("source_id", "key", "name", "lat", "lon", "edited"), "source_id", source_ids
+        )
+    }
+    for source_id, body in _having(MergedRecord, ("source_id", "record"), "source_id", source_ids):
+        part = Record(**orjson.loads(body))
+        found[source_id] = source_id, name_key(part.name) or part.name, part.lat, part.lon, []
+    return list(found.values())
+
+
 def in_cells(cells: Iterable[int]) -> Iterator[Q]:
     return (Q(cell__in=chunk) for chunk in chunks(sorted(cells)))
 
 
-def places_named(cells: Iterable[int], keys: Collection[str]) -> Iterator[tuple[int, str, float, float, Any]]:
-    """Id, key, position and footprint of places in the cells that have one of the keys or a wikidata id."""
+def places_named(cells: Iterable[int], keys: Collection[str]) -> Iterator[Placed]:
+    """The places in the cells that have one of the keys or a wikidata id, with their keys."""
     listed: list[Any]
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
@@ -97,13 +122,24 @@ def places_named(cells: Iterable[int], keys: Collection[str]) -> Iterator[tuple[
             named, listed = "+key IN (SELECT value FROM json_each(%s))", [orjson.dumps(list(keys)).decode()]
         for chunk in chunks(sorted(cells)):
             cursor.execute(
-                f"SELECT id, key, lat, lon, footprint FROM {Place._meta.db_table}"
+                f"SELECT id, source_id, key, lat, lon, footprint FROM {Place._meta.db_table}"
                 f" WHERE cell IN ({','.join(map(str, chunk))})"
                 f" AND ({named} OR CAST(footprint AS text) LIKE '%%wikidata%%')",
                 listed,
             )
-            for place, key, lat, lon, footprint in cursor.fetchall():
-                yield place, key, lat, lon, orjson.loads(footprint)
+            for place, source_id, key, lat, lon, footprint in cursor.fetchall():
+                yield Placed(place, source_id, [key], lat, lon, orjson.loads(footprint))
+
+
+def places_in(cells: Iterable[int], *, from_lists: bool) -> Iterator[Placed]:
+    """The places in the cells that only lists describe, or else the others, with all of their names."""
+    listed = Q(source_id__startswith=list_ids.PREFIX)
+    for nearby in in_cells(cells):
+        places = Place.objects.venues().filter(nearby, listed if from_lists else ~listed)
+        for place, source_id, name, names, lat, lon, footprint in raw_rows(
+            places.values_list("id", "source_id", "name", "names", "lat", "lon", "footprint")
+        ):
+            yield Placed(place, source_id, [name, *orjson.loads(names).values()], lat, lon, orjson.loads(footprint))
 
 
 def row_of(record: Record, *, retired: bool = False) -> list[Any]:
@@ -139,9 +175,9 @@ def insert(model: type[models.Model], columns: Sequence[str], rows: Sequence[Seq
             cursor.executemany(f"INSERT INTO {table} VALUES ({marks})", [(*row, *defaults) for row in rows])
 
 
-def update_places(rows: Sequence[Sequence[Any]]) -> None:
-    """rows: the values of `COLUMNS`, then the id."""
-    settings = ", ".join(f"{connection.ops.quote_name(name)} = %s" for name in COLUMNS)
+def update_places(rows: Sequence[Sequence[Any]], columns: Sequence[str] = COLUMNS) -> None:
+    """rows: the values of the columns, then the id."""
+    settings = ", ".join(f"{connection.ops.quote_name(name)} = %s" for name in columns)
     with connection.cursor() as cursor:
         cursor.executemany(f"UPDATE {Place._meta.db_table} SET {settings} WHERE id = %s", rows)
 

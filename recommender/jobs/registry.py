@@ -40,6 +40,8 @@ JOBS = {
     "count_coverage": Job("recommender.areas.regions.job"),
     "refresh_sources": Job("recommender.importers.sources.refresh_due", timedelta(minutes=1)),
     "refresh_source": Job("recommender.importers.sources.refresh"),
+    "roll_events": Job("recommender.catalogue.events.rolling.roll_forward", NIGHTLY),
+    "event_items": Job("recommender.content.events.show_in_feed", timedelta(hours=1)),
     "expire_items": Job("recommender.content.expiry.delete_lapsed", NIGHTLY),
     **{name: Job(function, NIGHTLY) for name, function in settings.ONTOUR_NIGHTLY_JOBS.items()},
 }

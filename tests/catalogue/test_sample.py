@@ -13,7 +13,7 @@ KINDS = {"eat", "coffee", "drink", "see", "stay", "shop"}
 @pytest.fixture
 def places(db):
     sample.build()
-    return list(Place.objects.order_by("source_id"))
+    return list(Place.objects.venues().order_by("source_id"))
 
 
 def test_town_exists_only_once_built_and_real_places_do_not_count(db):
@@ -36,7 +36,7 @@ def test_double_tap_in_two_workers_builds_one_town(transactional_db):
         for tap in [workers.submit(build), workers.submit(build)]:
             tap.result()
 
-    assert (Place.objects.count(), Landmark.objects.count()) == (285, 20)
+    assert (Place.objects.count(), Landmark.objects.count()) == (297, 20)
 
 
 def test_town_is_the_same_every_time(places):
@@ -44,7 +44,7 @@ def test_town_is_the_same_every_time(places):
 
     sample.build()
 
-    again = Place.objects.order_by("source_id").values_list("name", "lat", "features", "hours")
+    again = Place.objects.venues().order_by("source_id").values_list("name", "lat", "features", "hours")
     assert list(again) == [(place.name, place.lat, place.features, place.hours) for place in places]
 
 
@@ -67,7 +67,7 @@ def test_hours_are_written_so_that_they_are_understood(places):
 
 
 def test_every_stored_feature_is_used_and_only_on_its_kinds(places):
-    for feature in Feature.objects.exclude(name__in=builtin.SITUATIONAL):
+    for feature in Feature.objects.exclude(name__in=[*builtin.SITUATIONAL, builtin.TOPIC]):
         kinds = {kind.slug for kind in feature.kinds.all()}
         having = [place for place in places if feature.name in place.features]
         assert having

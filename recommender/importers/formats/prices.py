@@ -24,7 +24,8 @@ HEADINGS = """price_band price_level price_range price_category price_class pric
 # Where bands 2, 3 and 4 begin, in euros: for a meal, unless the kind has its own.
 MEAL: Limits = (15, 30, 50)
 LIMITS: dict[str, Limits] = {"coffee": (4, 8, 15), "drink": (6, 12, 20), "stay": (60, 120, 220)}
-LIMITS |= dict.fromkeys(("see", "event"), (8, 20, 40))
+# Only free events are in the first band, so that “cheaper” leads to them.
+LIMITS |= {"see": (8, 20, 40), "event": (0.01, 15, 40)}
 # Round amounts that are near a euro. Bands are too coarse to need the day's rates.
 _PER_EURO = {
     code: float(amount)
@@ -141,6 +142,16 @@ def _amount(said: str, mark: str) -> float | None:
     return amount * 0.99 if _UNDER.match(said) else amount
 
 
+def _is_free(said: str) -> bool:
+    return bool(_FREE.match(said)) and not re.match(r"free (?:for|under|with|on)\b", said)
+
+
+def says_free(cell: str) -> bool:
+    """Whether a cell says that there is nothing to pay, rather than little."""
+    said = fold(cell[:_LONGEST])
+    return _is_free(said) or bool(re.fullmatch(r"\D{0,4}0+(?:[.,](?:0+|-))?\D{0,8}", said))
+
+
 class Prices:
     """Reads one column, whose heading and first cells say whether a bare 3 is a band or an amount."""
 
@@ -163,7 +174,7 @@ class Prices:
             return min((symbols[0].count(symbols[1]) // 2 if symbols[2] else len(symbols[0])), 4)
         if band := _WORDS.get(_WORDING.sub("", said.replace("-", " ").rstrip("."))):
             return band
-        if _FREE.match(said) and not re.match(r"free (?:for|under|with|on)\b", said):
+        if _is_free(said):
             return 1
         if level := _OUT_OF.fullmatch(said):
             return int(level[1] or level[2])

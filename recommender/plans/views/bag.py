@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from recommender.catalogue.coverage import kinds_around
-from recommender.catalogue.finding import find_places
+from recommender.catalogue.finding import find_places, without_repeats
 from recommender.catalogue.listings import listings_by_id, moment_of, sight
 from recommender.catalogue.schema import current_version
 from recommender.catalogue.views import RESULTS, TextForm
@@ -46,7 +46,10 @@ def fill(request: HttpRequest, trip_id: int) -> HttpResponse:
     if not form.is_valid():
         return bad_input(request, first_error(form))
     text, wording = form.cleaned_data["q"], rows.wording_for(request)
-    ids = find_places(trip.spot, radius_m=REACH_M, text=text).slice(0, RESULTS + 1) if text else []
+    ids = []
+    if text:
+        named = find_places(trip.spot, radius_m=REACH_M, text=text)
+        ids = without_repeats(named, max(trip.minutes.start, rows.now()), wording.schema)[: RESULTS + 1]
     listings, packed = listings_by_id(ids, wording.schema), set(trip.bag.values_list("place", flat=True))
     found = [
         places.found(place, wording) | {"packed": place.id in packed}

@@ -1,0 +1,1 @@
+"""Reading calendars and tables of events into plain records."""
