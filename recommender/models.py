@@ -5,6 +5,7 @@ from recommender.areas import models as areas
 from recommender.cases import models as cases
 from recommender.catalogue import models as catalogue
 from recommender.content import models as content
+from recommender.importers import models as importers
 from recommender.interests import models as interests
 from recommender.jobs import models as jobs
 from recommender.operations import models as operations
@@ -18,9 +19,11 @@ __all__ = [
     "cases",
     "catalogue",
     "content",
+    "importers",
     "interests",
     "jobs",
-    "operations", "plans",
+    "operations",
+    "plans",
     "reports",
     "travellers",
 ]

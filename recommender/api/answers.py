@@ -12,6 +12,7 @@ from recommender.catalogue import hours
 from recommender.catalogue.events.dates import Date, Shape, to_come
 from recommender.catalogue.habits import Habits
 from recommender.catalogue.listings import Sighting, moment_of
+from recommender.catalogue.names import public_id
 from recommender.catalogue.wording import PlaceWording
 from recommender.engine.assumptions import Assumption
 from recommender.engine.features import Op
@@ -152,7 +153,7 @@ def place(seen: Sighting, wording: PlaceWording) -> PlaceAnswer:
     listing, values, specs = seen.place, seen.values, wording.schema.specs
     answer: PlaceAnswer = {
         "id": listing.id,
-        "source_id": listing.source_id,
+        "source_id": public_id(listing.source_id),
         "name": listing.name,
         "names": listing.names,
         "display_name": wording.name(listing)[0],

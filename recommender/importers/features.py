@@ -21,8 +21,14 @@ def parse_columns(options: Sequence[str]) -> list[Column]:
         column = Column(key, name, feature_type.lower())
         if not name or column.type not in Feature.Type.values:
             types = ", ".join(Feature.Type.values)
-            raise BadInput(f"--feature {option}: write TAG:TYPE, where the type is one of {types}.")
+            raise BadInput(f"--feature {option}: write COLUMN:TYPE, where the type is one of {types}.")
         if name in FEATURES or name in (*builtin.SITUATIONAL, builtin.PRICE):
+            if (
+                name not in builtin.SITUATIONAL
+                and Feature.objects.filter(name=name, type=column.type).exists()
+            ):
+                # It is read anyway.
+                continue
             raise BadInput(f"--feature {option}: “{name}” is a built-in feature.")
         if columns.setdefault(name, column) != column:
             raise BadInput(f"--feature {option}: another --feature is also named “{name}”.")
@@ -43,7 +49,7 @@ def _buttons(label: str, feature_type: str) -> dict[str, str]:
 @transaction.atomic
 def define(column: Column, kinds: Collection[str]) -> None:
     """Make the feature if it is new, and offer it for these kinds of place."""
-    label = column.feature.replace("_", " ")
+    label = column.feature.replace("_", " ") if column.key.isascii() else column.key[:60]
     defaults = {"label": capfirst(label), "type": column.type, **_buttons(label, column.type)}
     feature, _ = Feature.objects.get_or_create(name=column.feature, defaults=defaults)
     # Adding nothing would still count as a change to the catalogue.

@@ -4,13 +4,17 @@ import math
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from recommender.catalogue import geography
 from recommender.importers import merging, rows
+from recommender.importers.formats import list_ids
 from recommender.importers.formats.records import Record, Signpost
 from recommender.importers.formats.shapes import metres_between
+from recommender.importers.models import KnownList
+from recommender.importers.namesakes import Namesakes, filed_under, loosely, sought_under
 
-_FARTHEST_DEGREES = 2 * merging.FARTHEST_M / geography.METRES_PER_DEGREE
+_CONTACTS = ("hours", "address", "phone", "website")
 
 
 @dataclass(slots=True)
@@ -47,7 +51,17 @@ def _refresh(old: Record, new: Record, stated: Collection[str], retired: bool) -
     """A record's new version, with what the file that it came in cannot speak for."""
     if old == new:
         return new
-    kept = {name: value for name, value in old.features.items() if name not in stated}
+    scope = list_ids.scope_of(new.source_id)
+    kept = {name: value for name, value in old.features.items() if scope + name not in stated}
+    if scope:
+        unstated: dict[str, Any] = {
+            name: getattr(old, name) for name in _CONTACTS if scope + name not in stated
+        }
+        lacks = {name: words for name, words in old.lacks.items() if scope + name not in stated}
+        new = new._replace(**unstated, lacks=lacks | new.lacks)
+        if "guessed" in new.footprint and "guessed" not in old.footprint:
+            footprint = {name: mark for name, mark in new.footprint.items() if name != "guessed"}
+            new = new._replace(kinds=old.kinds, footprint=footprint)
     # Overlapping sources would otherwise take the place from each other at every import.
     source = (new.source or old.source) if retired else (old.source or new.source)
     new = new._replace(features=kept | new.features, source=source)
@@ -59,37 +73,68 @@ def _refresh(old: Record, new: Record, stated: Collection[str], retired: bool) -
     return new
 
 
-def _namesakes(by_alias: dict[str, list[Record]]) -> set[int]:
-    """Stored places that may be the same as one of the records."""
+def _names(record: Record) -> list[str]:
+    return [record.name, *record.names.values()]
+
+
+def _within_reach(places: Iterable[tuple[rows.Placed, list[str]]], records: Namesakes[Record]) -> set[int]:
     found = set()
-    records = [record for namesakes in by_alias.values() for record in namesakes]
-    for place, key, lat, lon, footprint in rows.places_named(
-        cells_around(records, merging.FARTHEST_M), by_alias
-    ):
+    for place, keys in places:
         # A merged place may be known by any of its records' positions, so it gets the benefit of the doubt.
-        slack = merging.NEAR_SIGHT_M + 2 * min(footprint.get("reach_m", 0), merging.MAX_REACH_M)
-        if "wikidata" in footprint or any(
-            abs(lat - record.lat) < _FARTHEST_DEGREES
-            and metres_between(lat, lon, record.lat, record.lon) <= slack + merging.radius_m(record)
-            for record in by_alias.get(key, ())
+        slack = merging.NEAR_SIGHT_M + 2 * min(place.footprint.get("reach_m", 0), merging.MAX_REACH_M)
+        if any(
+            metres_between(place.lat, place.lon, record.lat, record.lon) <= slack + merging.radius_m(record)
+            for record in records.near(keys, place.lat, slack)
         ):
-            found.add(place)
+            found.add(place.id)
     return found
+
+
+def _namesakes(records: Sequence[Record], aliases: Sequence[list[str]], cells: set[int]) -> set[int]:
+    """Stored places that may be the same as one of the records."""
+    if not (places := list(rows.places_named(cells, {own[0] for own in aliases}))):
+        return set()
+    seeking = Namesakes[Record]()
+    for record, own in zip(records, aliases, strict=True):
+        seeking.add(sought_under(record.source_id, own), record.lat, merging.radius_m(record), record)
+    found = _within_reach(((place, filed_under(place.source_id, place.names)) for place in places), seeking)
+    return found | {place.id for place in places if "wikidata" in place.footprint}
+
+
+def _counterparts(records: Sequence[Record], cells: set[int]) -> set[int]:
+    """Places on the map that rows may describe, and places from lists that objects may."""
+    sorts = {list_ids.is_row(record.source_id) for record in records}
+    if True not in sorts and not KnownList.objects.exists():
+        return set()
+    if not (places := [place for row in sorts for place in rows.places_in(cells, from_lists=not row)]):
+        return set()
+    seeking = Namesakes[Record]()
+    for record in records:
+        keys = loosely(record.source_id, _names(record), sought=True)
+        seeking.add(keys, record.lat, merging.radius_m(record), record)
+    return _within_reach(((one, loosely(one.source_id, one.names, sought=False)) for one in places), seeking)
 
 
 def _apply_known(groups: Iterable[Group], incoming: dict[str, Record], stated: Collection[str]) -> None:
     """Move records from `incoming` to the places that hold their ids, unless they have left those."""
     for group in groups:
         assert group.stored
-        fresh = {}
+        fresh, as_before = {}, set()
         for index, old in enumerate(group.parts):
             if new := incoming.pop(old.source_id, None):
                 fresh[old.source_id] = new
                 group.parts[index] = _refresh(old, new, stated, group.stored.retired)
+                if list_ids.is_row(new.source_id) and (new.name, new.lat, new.lon) == (
+                    old.name,
+                    old.lat,
+                    old.lon,
+                ):
+                    # A new price is no reason to leave a place that has been renamed on the map.
+                    as_before.add(new.source_id)
         if len(group.parts) > 1 and group.parts != group.stored.parts:
             for part in group.parts[1:]:
                 others = [other for other in group.parts if other is not part]
-                if part.source_id in fresh and not merging.belongs(part, others):
+                if part.source_id in fresh.keys() - as_before and not merging.belongs(part, others):
                     group.parts = others
                     incoming[part.source_id] = fresh.pop(part.source_id)
         group.arrived = list(fresh)
@@ -98,7 +143,8 @@ def _apply_known(groups: Iterable[Group], incoming: dict[str, Record], stated: C
 def match(records: Sequence[Record], stated: Collection[str], unwritten: Iterable[Group] = ()) -> list[Group]:
     """Sort records into places, and return those that got or lost any.
 
-    stated: the features that the files speak for; a place keeps its others.
+    stated: the features that the files speak for; a place keeps its others. A list's own, and its fields,
+    have its scope before them.
     unwritten: new places of earlier batches that are not in the database, because this is a dry run.
     """
     incoming = {record.source_id: record for record in records}
@@ -109,37 +155,57 @@ def match(records: Sequence[Record], stated: Collection[str], unwritten: Iterabl
         return groups
 
     # Points before outlines: a point marks the door, and its tags are usually the fresher.
-    strangers = sorted(incoming.values(), key=lambda record: "reach_m" in record.footprint)
+    strangers = sorted(
+        incoming.values(),
+        key=lambda record: (list_ids.is_row(record.source_id), "reach_m" in record.footprint),
+    )
     aliases = [merging.aliases(record) for record in strangers]
-    by_alias = defaultdict(list)
-    for record, own in zip(strangers, aliases, strict=True):
-        for alias in own:
-            by_alias[alias].append(record)
-    neighbours = [Group.of(stored) for stored in rows.stored_places(_namesakes(by_alias) - known)]
+    cells = cells_around(strangers, merging.FARTHEST_M)
+    nearby = _namesakes(strangers, aliases, cells) | _counterparts(strangers, cells)
+    neighbours = [Group.of(stored) for stored in rows.stored_places(nearby - known)]
     neighbours += [Group(list(group.parts)) for group in unwritten]
-    homes = defaultdict(list)
-    for group in groups + neighbours:
-        for alias in {alias for part in group.parts for alias in merging.aliases(part)}:
-            homes[alias].append(group)
-    for record, own in zip(strangers, aliases, strict=True):
-        candidates = [group for alias in own if alias in homes for group in homes[alias]]
-        if not (home := _nearest_home(record, candidates) if candidates else None):
-            groups.append(home := Group([], None, []))
-        home.parts.append(record)
-        home.arrived.append(record.source_id)
-        for alias in own:
-            homes[alias].append(home)
+    parts = [(part, group) for group in groups + neighbours for part in group.parts]
+    homes = _Homes(
+        mixed=len({list_ids.is_row(one.source_id) for one in strangers + [p for p, _ in parts]}) > 1
+    )
+    for part, group in parts:
+        homes.add(part, merging.aliases(part), group)
+    waiting = list(zip(strangers, aliases, strict=True))
+    if homes.mixed:
+        # Of two rows that could each be one place on the map, the nearer is.
+        waiting.sort(key=lambda one: homes.nearest(*one)[1] if list_ids.is_row(one[0].source_id) else 0)
+    for record, own in waiting:
+        if home := homes.nearest(record, own)[0]:
+            home.parts = merging.joined(home.parts, record)
+            home.arrived.append(record.source_id)
+        else:
+            groups.append(home := Group([record], None, [record.source_id]))
+        homes.add(record, own, home)
     return groups + [group for group in neighbours if group.arrived]
 
 
-def _nearest_home(record: Record, candidates: Iterable[Group]) -> Group | None:
-    home, nearest = None, math.inf
-    radius = merging.radius_m(record)
-    for group in candidates:
-        for part in group.parts:
-            if abs(part.lat - record.lat) * geography.METRES_PER_DEGREE > radius + merging.radius_m(part):
-                continue
+class _Homes:
+    """The places that a record might join. mixed: whether there are both rows and objects on the map."""
+
+    def __init__(self, *, mixed: bool) -> None:
+        self.mixed, self._parts = mixed, Namesakes[tuple[Record, Group]]()
+
+    def _loosely(self, record: Record, *, sought: bool) -> list[str]:
+        return loosely(record.source_id, _names(record), sought=sought) if self.mixed else []
+
+    def add(self, part: Record, aliases: list[str], group: Group) -> None:
+        keys = filed_under(part.source_id, aliases) + self._loosely(part, sought=False)
+        self._parts.add(keys, part.lat, merging.radius_m(part), (part, group))
+
+    def nearest(self, record: Record, aliases: list[str]) -> tuple[Group | None, float]:
+        keys = sought_under(record.source_id, aliases) + self._loosely(record, sought=True)
+        home, nearest, radius = None, math.inf, merging.radius_m(record)
+        for part, group in self._parts.near(keys, record.lat, radius):
             metres = metres_between(record.lat, record.lon, part.lat, part.lon)
+            if metres > radius + merging.radius_m(part):
+                continue
+            # Among namesakes at one spot, a row stays with the one that had its id.
+            metres -= list_ids.own_id(part.source_id) == list_ids.own_id(record.source_id) != ""
             if metres < nearest and merging.belongs(record, group.parts):
                 home, nearest = group, metres
-    return home
+        return home, nearest

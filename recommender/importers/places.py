@@ -3,7 +3,7 @@
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -14,13 +14,21 @@ from recommender.catalogue.models import Kind
 from recommender.catalogue.names import name_key
 from recommender.importers import features, merging, rows
 from recommender.importers.changes import carry_out
-from recommender.importers.formats import osm_tags, text
-from recommender.importers.formats.files import checked_path, read_file
-from recommender.importers.formats.records import BadInput, Entry, Reason, Record, Signpost
+from recommender.importers.formats import list_ids, osm_tags, text
+from recommender.importers.formats.columns import listing, parse_choices
+from recommender.importers.formats.files import Opened, checked_path, join_tables, named_in_errors, open_files
+from recommender.importers.formats.list_headings import VOCABULARY
+from recommender.importers.formats.lists import ListReader
+from recommender.importers.formats.prices import parse_limits
+from recommender.importers.formats.records import BadInput, BadRow, Entry, Problem, Reason, Record, Signpost
 from recommender.importers.formats.shapes import metres_between
+from recommender.importers.formats.sheets import Choices
 from recommender.importers.landmarks import add_landmarks
+from recommender.importers.list_notes import notes_on, refuse_if_all_swapped
 from recommender.importers.matching import Group, match
+from recommender.importers.models import KnownList
 from recommender.importers.retiring import Retirement
+from recommender.importers.scopes import settle
 from recommender.importers.staging import Stage
 from recommender.importers.tuning import bulk_work
 
@@ -30,6 +38,7 @@ BATCH = 5000
 LARGEST_BATCH = 12_000
 LANDMARK_BATCH = 1000
 SOURCE_LENGTH = 60
+MOST_PROBLEMS = 1000
 
 # Told the step, how many objects it has done, and how many there are if that is known.
 Progress = Callable[[str, int, int | None], None]
@@ -49,6 +58,13 @@ class Report:
     kinds: Counter[str] = field(default_factory=Counter)
     skipped_by_reason: Counter[str] = field(default_factory=Counter)
     dry_run: bool = False
+    # The first of the rows that were skipped or lost a value, and how many lost one.
+    problems: list[Problem] = field(default_factory=list)
+    unread_values: int = 0
+    notes: list[str] = field(default_factory=list)
+
+    def as_json(self) -> dict[str, Any]:
+        return vars(self) | {"problems": [problem._asdict() for problem in self.problems]}
 
 
 class Loader:
@@ -61,6 +77,10 @@ class Loader:
         # Listed by the source but not loaded, and so not to be retired.
         self.passed_over: set[str] = set()
         self.kinds_with: dict[str, set[str]] = defaultdict(set)
+        self.problems: list[Problem] = []
+        self.unread_values = 0
+        self.on_bad_row: Callable[[BadRow], None] = lambda _: None
+        self.lists: list[KnownList] = []
 
     def close(self) -> None:
         self.places.close()
@@ -71,12 +91,14 @@ class Loader:
         for count, entry in enumerate(entries, 1):
             if isinstance(entry, Signpost):
                 self.signposts.add(entry._replace(source_id=f"{entry.source_id} {entry.name}"))
+            elif isinstance(entry, BadRow):
+                self._note(entry)
             elif not isinstance(entry, Record):
                 self._skip(*entry)
             elif self.kind and self.kind not in entry.kinds:
                 self._skip(entry.source_id, Reason.OTHER_KIND)
             else:
-                if "/-" in entry.source_id:
+                if "/-" in entry.source_id and not list_ids.is_row(entry.source_id):
                     entry = self._with_own_id(entry)
                 if self.source:
                     entry = entry._replace(source=self.source)
@@ -88,9 +110,29 @@ class Loader:
                 self.progress(step, count, None)
         self.progress(step, count, count)
 
+    def read_list(self, step: str, reader: ListReader, columns: Sequence[osm_tags.Column]) -> set[str]:
+        """Returns what the list speaks for, as `write` wants it."""
+        self.read(step, reader.entries(), columns)
+        known = settle(reader.seen, Path(reader.sheet.name).stem[:200], self.source)
+        self.lists.append(known)
+        unsettled, prefix = list_ids.prefix(list_ids.UNSETTLED), list_ids.prefix(known.scope)
+        self.places.rename(unsettled, prefix)
+        self.passed_over = {source_id.replace(unsettled, prefix, 1) for source_id in self.passed_over}
+        return {known.scope + name for name in reader.stated}
+
+    def _note(self, row: BadRow) -> None:
+        if row.problem.skipped:
+            self._skip(row.source_id, Reason.BAD_ROW)
+        else:
+            self.unread_values += 1
+        # Lost values leave room for the rows that are lost altogether.
+        if (self.skipped[Reason.BAD_ROW] if row.problem.skipped else self.unread_values) <= MOST_PROBLEMS:
+            self.problems.append(row.problem)
+        self.on_bad_row(row)
+
     def _skip(self, source_id: str, reason: Reason) -> None:
         self.skipped[reason.value] += 1
-        if self.source and reason in (Reason.OTHER_KIND, Reason.UNPLACED):
+        if self.source and reason in (Reason.OTHER_KIND, Reason.UNPLACED, Reason.BAD_ROW):
             self.passed_over.add(source_id)
 
     def _with_own_id(self, record: Record) -> Record:
@@ -125,6 +167,13 @@ class Loader:
         kinds: Counter[str] = Counter()
         unwritten: list[Group] = []
         total = len(self.places)
+        if not dry_run:
+            KnownList.objects.bulk_create(
+                {known.scope: known for known in self.lists}.values(),
+                update_conflicts=True,
+                unique_fields=["scope"],
+                update_fields=["source", "file_stem"],
+            )
         for batch in self.places.batches(min(max(total // 50, BATCH), LARGEST_BATCH)):
             changes = carry_out(partial(match, batch, stated, unwritten), dry_run=dry_run)
             outcomes += changes.outcomes
@@ -142,8 +191,71 @@ class Loader:
             self.progress("Saving landmarks", done := done + len(posts), signposts)
         skipped = self.skipped + Counter({Reason.REPEATED.value: self.places.added - total})
         return Report(
-            **outcomes, skipped=skipped.total(), kinds=kinds, skipped_by_reason=skipped, dry_run=dry_run
+            **outcomes,  # type: ignore[arg-type]
+            skipped=skipped.total(),
+            kinds=kinds,
+            skipped_by_reason=skipped,
+            dry_run=dry_run,
+            problems=self.problems,
+            unread_values=self.unread_values,
         )
+
+
+def checked_choices(
+    kind: str | None = None,
+    column_options: Sequence[str] = (),
+    feature_options: Sequence[str] = (),
+    price_bands: str | None = None,
+) -> Choices:
+    labels = dict(Kind.objects.exclude(slug="event").values_list("slug", "label"))
+    if kind == "event":
+        raise BadInput("--kind event: events are loaded with import_events.")
+    if kind is not None and kind not in labels:
+        raise BadInput(f"--kind {kind}: there is no such kind. Use one of {', '.join(labels)}.")
+    return Choices(
+        kind,
+        parse_choices(column_options, VOCABULARY.fields),
+        features.parse_columns(feature_options),
+        parse_limits(price_bands) if price_bands else None,
+        {text.word(word): slug for slug, label in labels.items() for word in (label, slug)},
+    )
+
+
+def _read(loader: Loader, files: Sequence[Opened], choices: Choices) -> set[str]:
+    """Returns what the files speak for."""
+    stated = {*osm_tags.FEATURES, *(column.feature for column in choices.features)}
+    for file in files:
+        step = f"Reading {file.path.name}"
+        with named_in_errors(file.path):
+            if file.objects:
+                loader.read(step, file.objects, choices.features)
+            if own := file.exported:
+                loader.read(step, own.entries(choices.kinds.values()), own.columns)
+                features.parse_columns([f"{column.key}:{column.type}" for column in own.columns])
+                stated |= own.stated
+            if file.side:
+                loader.read(step, file.side.faults)
+            if reader := file.reader:
+                refuse_if_all_swapped(reader)
+                stated |= loader.read_list(step, reader, choices.features)
+                if reader.first_fault and not (reader.seen or file.objects):
+                    fault = reader.first_fault
+                    raise BadInput(
+                        f"none of its rows can be used. In {fault.unit} {fault.line}, {fault.cause}"
+                    )
+    for file in files:
+        if file.side and file.side.rows and not file.side.joined:
+            raise BadInput(
+                f"Cannot import {file.path}: it has no coordinates, and none of its ids is in the list."
+            )
+    for column in choices.features:
+        if column.feature not in loader.kinds_with:
+            headings = [heading for file in files if file.sheet for heading in file.sheet.headings]
+            raise BadInput(
+                f"--feature {column.key}: no place has that tag or column with a value of type {column.type}."
+                + f" The columns are {listing(headings)}." * bool(headings)
+            )
+    return stated
 
 
 def import_places(
@@ -151,33 +263,33 @@ def import_places(
     *,
     kind: str | None = None,
     source: str | None = None,
+    column_options: Sequence[str] = (),
     feature_options: Sequence[str] = (),
+    price_bands: str | None = None,
     force_retire: bool = False,
     dry_run: bool = False,
     progress: Progress = lambda *_: None,
+    on_bad_row: Callable[[BadRow], None] = lambda _: None,
 ) -> Report:
     """Load files into the catalogue. Raises `BadInput`, before anything is written, if one cannot be used."""
-    kinds = list(Kind.objects.values_list("slug", flat=True))
-    if kind is not None and kind not in kinds:
-        raise BadInput(f"--kind {kind}: there is no such kind. Use one of {', '.join(kinds)}.")
+    choices = checked_choices(kind, column_options, feature_options, price_bands)
     if source is not None and not 0 < len(source := text.line(source)) <= SOURCE_LENGTH:
         raise BadInput(f"--source needs a name of 1 to {SOURCE_LENGTH} characters.")
-    columns = features.parse_columns(feature_options)
     paths = [checked_path(name) for name in files]
     with bulk_work(), closing(Loader(kind, source or "", progress)) as loader:
-        for path in paths:
-            loader.read(f"Reading {path.name}", read_file(path, columns), columns)
-        for column in columns:
-            if column.feature not in loader.kinds_with:
-                raise BadInput(
-                    f"--feature {column.key}: no place has that tag with a value of type {column.type}."
-                )
-        stated = osm_tags.FEATURES | {column.feature for column in columns}
+        loader.on_bad_row = on_bad_row
+        with ExitStack() as stack:
+            opened = open_files(paths, choices, stack)
+            join_tables(opened, choices)
+            stated = _read(loader, opened, choices)
         if not force_retire:
             loader.refuse_sweeping_retirement(stated)
-        for column in () if dry_run else columns:
+        exported = [column for file in opened if file.exported for column in file.exported.columns]
+        for column in () if dry_run else (*choices.features, *exported):
             features.define(column, loader.kinds_with[column.feature])
-        return loader.write(stated, dry_run=dry_run)
+        report = loader.write(stated, dry_run=dry_run)
+    report.notes = [note for file in opened for note in notes_on(file)]
+    return report
 
 
 def import_bytes(name: str, content: bytes, **options: Any) -> Report:

@@ -139,7 +139,9 @@ def places_in(cells: Iterable[int], *, from_lists: bool) -> Iterator[Placed]:
         for place, source_id, name, names, lat, lon, footprint in raw_rows(
             places.values_list("id", "source_id", "name", "names", "lat", "lon", "footprint")
         ):
-            yield Placed(place, source_id, [name, *orjson.loads(names).values()], lat, lon, orjson.loads(footprint))
+            yield Placed(
+                place, source_id, [name, *orjson.loads(names).values()], lat, lon, orjson.loads(footprint)
+            )
 
 
 def row_of(record: Record, *, retired: bool = False) -> list[Any]:

@@ -29,7 +29,7 @@ class Stage(Generic[Row]):
         """Of rows with one id the last counts, unless its outline is cut and an earlier one's is whole."""
         self.added += 1
         # sqlite3 binds int and str directly, but looks for an adapter for every bool and bytes.
-        body = orjson.dumps(tuple(row)).decode()
+        body = orjson.dumps(row[1:]).decode()
         self._waiting.append((row.source_id, cell_of(row.lat, row.lon), int(cut), body))
         if len(self._waiting) >= 1000:
             self._flush()
@@ -48,6 +48,13 @@ class Stage(Generic[Row]):
         self._flush()
         return self._database.execute(sql, parameters)
 
+    def rename(self, prefix: str, new_prefix: str) -> None:
+        """Change how ids begin."""
+        self._ask(
+            "UPDATE OR REPLACE staged SET id = ? || substr(id, ?) WHERE id >= ? AND id < ?",
+            *(new_prefix, len(prefix) + 1, prefix, prefix[:-1] + chr(ord(prefix[-1]) + 1)),
+        )
+
     def __len__(self) -> int:
         return self._ask("SELECT count(*) FROM staged").fetchone()[0]
 
@@ -56,13 +63,13 @@ class Stage(Generic[Row]):
 
     def get(self, source_id: str) -> Row | None:
         found = self._ask("SELECT body FROM staged WHERE id = ?", source_id).fetchone()
-        return found and self._type._make(orjson.loads(found[0]))
+        return found and self._type(source_id, *orjson.loads(found[0]))
 
     def batches(self, size: int) -> Iterator[list[Row]]:
         """In the order of cells, so that each batch makes workers reload few of them."""
-        rows = self._ask("SELECT body FROM staged ORDER BY cell, rowid")
+        rows = self._ask("SELECT id, body FROM staged ORDER BY cell, rowid")
         while batch := rows.fetchmany(size):
-            yield [self._type._make(orjson.loads(body)) for (body,) in batch]
+            yield [self._type(source_id, *orjson.loads(body)) for source_id, body in batch]
 
     def close(self) -> None:
         self._database.close()

@@ -24,6 +24,7 @@ class Job:
 
 JOBS = {
     "close_cases": Job("recommender.cases.closing.close_idle_cases", timedelta(minutes=5)),
+    "import_upload": Job("recommender.importers.uploads.carry_out"),
     "case_base": Job("recommender.cases.learning.refresh_case_base", NIGHTLY),
     "learn": Job(
         "recommender.interests.refitting.learn",

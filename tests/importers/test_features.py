@@ -40,7 +40,7 @@ def test_a_dry_run_makes_no_feature(osm_file, run_import):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"feature": "capacity"}, "write TAG:TYPE"),
+        ({"feature": "capacity"}, "write COLUMN:TYPE"),
         ({"feature": "capacity:big"}, "real, integer, nominal, set, text"),
         ({"feature": "cuisine:text"}, "built-in"),
         ({"feature": "capacity:seats:real"}, "already exists, as integer"),

@@ -55,7 +55,7 @@ def listing(headings: Sequence[str]) -> str:
 
 
 class Vocabulary:
-    """The usual headings of each field, the likeliest first, parted by spaces. `*word` is any that holds it."""
+    """Each field's usual headings, the likeliest first, parted by spaces. `*word` is any that holds it."""
 
     def __init__(self, usual: Mapping[str, str]) -> None:
         self.fields = list(usual)
@@ -74,7 +74,7 @@ class Vocabulary:
         return self._ranks.get(key) or next(loose, None)
 
     def find(self, headings: Sequence[str], chosen: Mapping[str, str]) -> dict[str, int]:
-        """The column of each field that has one. A chosen heading that is absent is for the caller to judge."""
+        """The column of each field that has one. A chosen heading may be absent."""
         found = {
             field: index
             for field, heading in chosen.items()
@@ -93,7 +93,10 @@ class Vocabulary:
 
         def naming(key: str) -> str | None:
             meant = self._ranks.get(squashed := squash(key))
-            return squashed if squashed in own else meant and meant[1]
+            if squashed in own or not meant:
+                return squashed if squashed in own else None
+            # A cell such as Mon;Tue;Wed, cut at the wrong separator, is no header.
+            return "weekday" if meant[1].endswith("day") else meant[1]
 
         try:
             return read_grid(file, naming, "")

@@ -3,14 +3,18 @@
 import codecs
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain
 from typing import Any, BinaryIO
 
 import ijson
 
+from recommender.catalogue.spelling import line
 from recommender.importers.formats.records import BadInput
 from spreadsheets.decoding import encoding_of
+from spreadsheets.limits import MAX_LINE
 
 MAX_DEPTH = 32
+_CHUNK = 64 * 1024
 
 
 @contextmanager
@@ -18,7 +22,8 @@ def _plain_errors() -> Iterator[None]:
     try:
         yield
     except (ijson.JSONError, UnicodeError) as error:
-        cause = " ".join(str(error).split())[:200]
+        said = error.args[0].decode(errors="replace") if isinstance(error.args[0], bytes) else str(error)
+        cause = line(said.replace("(right here) ------^", ""), 200)
         raise BadInput(f"its JSON is broken or cut short ({cause})") from error
 
 
@@ -31,7 +36,7 @@ class JsonFile:
         self.head: dict[str, Any] = {}
         depth, key = 0, ""
         with _plain_errors():
-            for event, value in ijson.basic_parse(self._utf8(), use_float=True, multiple_values=True):
+            for event, value in chain.from_iterable(self._events()):
                 if event == "start_map" or event == "start_array":
                     if (depth := depth + 1) > MAX_DEPTH:
                         raise BadInput(f"its JSON is nested more than {MAX_DEPTH} deep")
@@ -41,6 +46,19 @@ class JsonFile:
                     self.head[key := value] = None
                 elif depth == 1 and key:
                     self.head[key] = value
+
+    def _events(self) -> Iterator[list[tuple[str, Any]]]:
+        events, stream, pending = ijson.sendable_list(), self._utf8(), 0
+        parser = ijson.basic_parse_coro(events, use_float=True, multiple_values=True)
+        while chunk := stream.read(_CHUNK):
+            parser.send(chunk)
+            # The parser reads an unfinished value from its start again with every chunk.
+            if (pending := 0 if events else pending + len(chunk)) > MAX_LINE:
+                raise BadInput(f"a value in it is longer than {MAX_LINE:,} bytes")
+            yield events
+            events.clear()
+        parser.close()
+        yield events
 
     def _utf8(self) -> Any:
         self._stream.seek(0)

@@ -1,27 +1,23 @@
 """Places and landmarks from an OpenStreetMap file."""
 
-import bz2
-import gzip
 import zlib
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from recommender.importers.formats import shapes
-from recommender.importers.formats.json_files import JsonFile
+from recommender.importers.formats.archives import unpacked
 from recommender.importers.formats.osm_elements import Element, MapFile
 from recommender.importers.formats.osm_kinds import Verdict, judge, landmark_type
 from recommender.importers.formats.osm_pbf import PbfFile
 from recommender.importers.formats.osm_tags import Column, names_of, record_of
 from recommender.importers.formats.osm_xml import XmlFile
-from recommender.importers.formats.overpass import OverpassFile
 from recommender.importers.formats.records import BadInput, Entry, Reason, Signpost, Skipped
 
 Position = tuple[float, float, dict[str, Any]]
 # Relations that gather things along a way. A pub on a tram has no position to walk to.
 _ROUTES = ("route", "route_master", "superroute", "network", "street", "associatedStreet", "waterway")
-_UNPACKERS: dict[bytes, Callable[..., Any]] = {b"\x1f\x8b": gzip.open, b"BZ": bz2.open}
 
 
 def read_osm(path: Path, columns: Sequence[Column] = ()) -> Iterator[Entry]:
@@ -32,12 +28,8 @@ def read_osm(path: Path, columns: Sequence[Column] = ()) -> Iterator[Entry]:
         if b"OSMHeader" in start:
             yield from map_entries(PbfFile(path), columns)
             return
-        with _UNPACKERS.get(start[:2], open)(path, "rb") as stream:
-            first = stream.peek(64).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")[:1]
-            if first == b"{":
-                yield from map_entries(OverpassFile(JsonFile(stream)), columns)
-                return
-            if first != b"<":
+        with unpacked(path) as stream:
+            if not stream.peek(64).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<"):
                 raise BadInput("it is not an OpenStreetMap file (.osm.pbf, .osm, .osm.gz or .osm.bz2)")
             yield from map_entries(XmlFile(stream), columns)
     except (EOFError, RuntimeError, UnicodeError, zlib.error) as error:
@@ -67,6 +59,16 @@ def map_entries(file: MapFile, columns: Sequence[Column]) -> Iterator[Entry]:
         lines = [ways.get(way, ()) for way in element.ways] or [[node] for node in element.nodes]
         position = _position(file, element, lines)
         yield from _describe(element, source_id, names, verdict, landmark, position, columns)
+
+
+def located_entries(element: Element, position: Position, columns: Sequence[Column]) -> Iterator[Entry]:
+    """For an object that comes with its shape, as in GeoJSON."""
+    verdict, names = judge(element.tags), names_of(element.tags)
+    source_id, landmark = f"{element.type}/{element.id}", landmark_type(element.tags, verdict)
+    if not (reason := _fault(element, names[0])):
+        yield from _describe(element, source_id, names, verdict, landmark, position, columns)
+    if reason or not (verdict or landmark):
+        yield Skipped(source_id, reason or Reason.NO_PLACE)
 
 
 def _fault(element: Element, name: str) -> Reason | None:

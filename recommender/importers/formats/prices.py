@@ -64,7 +64,7 @@ _SIGNS = {
 _WORDS = {
     fold(word).replace("_", " "): band
     for band, words in {
-        1: """low cheap budget inexpensive affordable economy economical very_cheap günstig guenstig billig
+        1: """low cheap budget inexpensive affordable economy economical very_cheap günstig billig
             preiswert niedrig bon_marché pas_cher économique bas barato económico bajo baixo basso goedkoop
             laag halpa edullinen tani дешево 安い 便宜 저렴""",
         2: """medium moderate moderately mid middle mid_range midrange average normal standard reasonable

@@ -52,7 +52,8 @@ class Record(NamedTuple):
     website: str
     prominence: float
     # What tells it from a namesake next door: "branch", "level", "wikidata", and "reach_m" from an outline's
-    # centre to its edge. "cut" marks an outline that the file holds only part of.
+    # centre to its edge. "cut" marks an outline that the file holds only part of, and "guessed" a row whose
+    # kind nobody gave.
     footprint: dict[str, Any]
     source: str = ""
 
@@ -77,6 +78,8 @@ class Reason(StrEnum):
     UNPLACED = "no position"
     DELETED = "marked as deleted"
     REPEATED = "listed again"
+    NO_PLACE = "not a place to visit"
+    BAD_ROW = "bad row"
     OTHER_KIND = "another kind"
 
 
@@ -85,4 +88,12 @@ class Skipped(NamedTuple):
     reason: Reason
 
 
-Entry = Record | Signpost | Skipped
+class BadRow(NamedTuple):
+    problem: Problem
+    # So that a fault in a row does not retire its place.
+    source_id: str
+    headings: list[str]
+    cells: list[str]
+
+
+Entry = Record | Signpost | Skipped | BadRow

@@ -1,5 +1,6 @@
 import json
 from argparse import ArgumentParser
+from pathlib import Path
 from typing import Any
 
 from django.core.management import CommandError
@@ -7,20 +8,24 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TextColumn, TimeElapsedColumn
 
 from ontology.management.base import DatabaseCommand
-from recommender.importers.formats.records import BadInput
+from recommender.importers.formats.records import BadInput, Reason
 from recommender.importers.places import Report, import_places
+from recommender.importers.rejected import RejectedRows
 
 # Where there is no terminal to redraw, a line for so many objects.
 LOG_EVERY = 100_000
+SHOWN_PROBLEMS = 50
 
 
 class Command(DatabaseCommand):
-    help = "Load places and landmarks from OpenStreetMap files: .osm.pbf, .osm, .osm.gz or .osm.bz2."
+    help = "Load places from OpenStreetMap extracts, Overpass replies, GeoJSON, CSV, TSV or XLSX."
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("files", nargs="+", metavar="FILE")
-        parser.add_argument("--kind", metavar="K", help="import only places of this kind, such as eat")
+        parser.add_argument(
+            "--kind", metavar="K", help="the kind of a list's places, such as eat; of a map, load only those"
+        )
         parser.add_argument(
             "--source", metavar="NAME", help="name these files, and retire what that source no longer lists"
         )
@@ -28,9 +33,20 @@ class Command(DatabaseCommand):
             "--feature",
             action="append",
             default=[],
-            metavar="TAG:TYPE",
-            help="make a tag a feature; TYPE is real, integer, nominal, set or text",
+            metavar="COLUMN:TYPE",
+            help="make a column or a tag a feature; TYPE is real, integer, nominal, set or text",
         )
+        parser.add_argument(
+            "--column",
+            action="append",
+            default=[],
+            metavar="FIELD=HEADING",
+            help="say which column holds a field, such as name=Titel",
+        )
+        parser.add_argument(
+            "--price-bands", metavar="A,B,C", help="the amounts at which price bands 2, 3 and 4 begin"
+        )
+        parser.add_argument("--rejected", metavar="CSV", help="write the bad rows here, with their reasons")
         parser.add_argument(
             "--force-retire", action="store_true", help="let --source retire more than half of its places"
         )
@@ -54,6 +70,9 @@ class Command(DatabaseCommand):
                 logged[step] = done
                 console.print(f"{step}: {done:,}", markup=False)
 
+        rejected, name = RejectedRows(), options["rejected"]
+        if name and Path(name).resolve() in [Path(file).resolve() for file in options["files"]]:
+            raise CommandError(f"--rejected {name}: that file is being imported. Choose another.")
         try:
             with bars:
                 report = import_places(
@@ -61,6 +80,9 @@ class Command(DatabaseCommand):
                     kind=options["kind"],
                     source=options["source"],
                     feature_options=options["feature"],
+                    column_options=options["column"],
+                    price_bands=options["price_bands"],
+                    on_bad_row=rejected.add if name else lambda _: None,
                     force_retire=options["force_retire"],
                     dry_run=options["dry_run"],
                     progress=show,
@@ -69,7 +91,18 @@ class Command(DatabaseCommand):
             raise CommandError(f"{error} Nothing was changed.") from error
         except KeyboardInterrupt:
             raise CommandError("Interrupted. Run the same command again to finish.", returncode=130) from None
-        self.stdout.write(json.dumps(vars(report)) if options["json"] else _summary(report))
+        finally:
+            if rejected.rows:
+                _save(rejected, name)
+        self.stdout.write(json.dumps(report.as_json()) if options["json"] else _summary(report))
+
+
+def _save(rejected: RejectedRows, name: str) -> None:
+    try:
+        with Path(name).open("wb") as file:
+            rejected.write(file)
+    except OSError as error:
+        raise CommandError(f"The import has run, but {name} cannot be written: {error.strerror}.") from error
 
 
 def _summary(report: Report) -> str:
@@ -77,7 +110,12 @@ def _summary(report: Report) -> str:
         return ", ".join(f"{name} {count:,}" for name, count in sorted(counts.items()))
 
     outcomes = ("created", "updated", "unchanged", "merged", "skipped", "retired")
-    lines = ["Places: " + ", ".join(f"{getattr(report, name):,} {name}" for name in outcomes) + "."]
+    lines = list(report.notes)
+    problems = sorted(report.problems, key=lambda problem: not problem.skipped)[:SHOWN_PROBLEMS]
+    lines += [f"{'Skipped ' * problem.skipped}{problem}." for problem in problems]
+    if more := report.skipped_by_reason[Reason.BAD_ROW] + report.unread_values - len(problems):
+        lines.append(f"And {more:,} more; --json lists them, and --rejected saves the skipped rows.")
+    lines.append("Places: " + ", ".join(f"{getattr(report, name):,} {name}" for name in outcomes) + ".")
     lines.append(
         f"By kind: {listing(report.kinds)}." if report.kinds else "The files hold no places to load."
     )

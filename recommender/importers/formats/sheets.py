@@ -1,0 +1,115 @@
+"""One table of a list: which of its columns hold what, and the value in each cell."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import chain, islice
+from typing import Any
+
+from recommender.catalogue.hours.vocabulary import fold
+from recommender.importers.formats import list_headings, numbers, positions, text
+from recommender.importers.formats.columns import MISSING, index_of, squash
+from recommender.importers.formats.osm_tags import Column
+from recommender.importers.formats.prices import Limits, Prices
+from recommender.importers.formats.records import BadRow, BadValue, Problem, quoted
+from spreadsheets import Grid
+
+# The rows by which a column's way of writing is judged.
+SAMPLE = 1000
+_ANSWERS = {
+    fold(word): answer
+    for answer, words in {
+        "yes": "yes y true t 1 x ✓ ✔ only designated completely full free wlan ja oui sí sim wahr vrai tak 有 あり 可 ○",
+        "no": "no n false f 0 none no_accessibility nein nee nej non não falsch faux nie 無 なし 不可 ×",
+        "limited": "limited partial partially partly teilweise eingeschränkt partiel parcial parziale",
+    }.items()
+    for word in words.split()
+}
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What the operator says about a list."""
+
+    kind: str | None = None
+    # The heading for each field; an empty one leaves the field unread.
+    headings: Mapping[str, str] = field(default_factory=dict)
+    features: Sequence[Column] = ()
+    price_limits: Limits | None = None
+    # The catalogue's kinds, by their slugs and labels as words.
+    kinds: Mapping[str, str] = field(default_factory=dict)
+
+
+@lru_cache(maxsize=1000)
+def answer(cell: str) -> str:
+    """Yes, no or limited."""
+    if said := _ANSWERS.get(fold(cell).replace(" ", "_")):
+        return said
+    raise BadValue(f"{quoted(cell)} is neither yes nor no")
+
+
+class Sheet:
+    def __init__(self, name: str, grid: Grid, choices: Choices, *, geometry: str = "") -> None:
+        """geometry: the heading of a GeoJSON file's own shapes, which count before any property."""
+        self.name, self.headings, self.notes = name, grid.headings, list(grid.notes)
+        self.unit = "line" if grid.header_line else "feature"
+        shapes = {"position": geometry} if geometry else {}
+        self.usual = list_headings.find(self.headings, shapes)
+        chosen = dict(choices.headings)
+        if not any(map(chosen.get, ("lat", "lon"))):
+            chosen = shapes | chosen
+        self.found = list_headings.find(self.headings, chosen)
+        self.chosen = chosen.keys()
+        self.features = {
+            column: index
+            for column in choices.features
+            if (index := index_of(column.key, self.headings)) is not None
+        }
+        self.sample = list(islice(grid.rows, SAMPLE))
+        self._rest = grid.rows
+        self._marks = {column: numbers.decimal_mark(self.cells(at)) for column, at in self.features.items()}
+        self.prices = None
+        if (at := self.found.get("price")) is not None:
+            self.prices = Prices(self.headings[at], self.cells(at), choices.price_limits)
+        both = squash(self.heading("position")) if "position" in self.found else ""
+        self._lon_first = both.startswith(("lon", "lng"))
+        self.value = lru_cache(maxsize=20_000)(self._value)
+
+    @property
+    def placed(self) -> bool:
+        return "position" in self.found or {"lat", "lon"} <= self.found.keys()
+
+    def heading(self, name: str) -> str:
+        return self.headings[self.found[name]]
+
+    def unused(self, used: Collection[int] = ()) -> list[str]:
+        taken = {*self.found.values(), *self.features.values(), *used}
+        return [heading for index, heading in enumerate(self.headings) if heading and index not in taken]
+
+    def cells(self, index: int) -> list[str]:
+        """A column's filled cells in the sample."""
+        return [
+            row[index] for _, row in self.sample if index < len(row) and row[index].lower() not in MISSING
+        ]
+
+    def rows(self) -> Iterator[tuple[int, list[str]]]:
+        width = len(self.headings)
+        for line, cells in chain(self.sample, self._rest):
+            yield line, cells if len(cells) >= width else cells + [""] * (width - len(cells))
+
+    def filled(self, cells: list[str]) -> dict[str, str]:
+        """A row's cells by field, without those that say nothing."""
+        return {name: cell for name, at in self.found.items() if (cell := cells[at]).lower() not in MISSING}
+
+    def position(self, row: Mapping[str, str]) -> positions.Position:
+        if "lat" in row or "lon" in row:
+            return *positions.point(row.get("lat", ""), row.get("lon", "")), 0
+        return positions.position(row.get("position", ""), lon_first=self._lon_first)
+
+    def _value(self, column: Column, cell: str) -> Any:
+        if column.type in ("real", "integer"):
+            return numbers.number(cell, self._marks[column], whole=column.type == "integer")
+        return text.typed(cell, column.type)
+
+    def fault(self, line: int, cells: list[str], cause: str, *, skipped: bool, source_id: str = "") -> BadRow:
+        return BadRow(Problem(self.name, line, cause, skipped, self.unit), source_id, self.headings, cells)
