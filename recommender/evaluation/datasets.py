@@ -3,6 +3,7 @@
 import csv
 import gzip
 import zlib
+from collections.abc import Iterator
 from pathlib import Path
 
 from recommender.evaluation.installation import RunFailed
@@ -17,14 +18,19 @@ def find_files(folder: Path, subfolder: str, pattern: str) -> list[Path]:
 
 
 def read_rows(path: Path, *columns: str) -> list[dict[str, str]]:
+    return list(each_row(path, *columns))
+
+
+def each_row(path: Path, *columns: str) -> Iterator[dict[str, str]]:
     """The rows of a UTF-8 CSV file, gzipped or not, which must have these columns and a row."""
     opener = gzip.open if path.suffix == ".gz" else open
     try:
         with opener(path, "rt", encoding="utf-8-sig", newline="") as file:
-            rows = list(csv.DictReader(file, restval=""))
+            rows = csv.DictReader(file, restval="")
+            if not (first := next(rows, None)) or not first.keys() >= set(columns):
+                wanted = f" with the columns {', '.join(columns)}" if columns else ""
+                raise RunFailed(f"{path} needs rows{wanted}.")
+            yield first
+            yield from rows
     except (OSError, EOFError, UnicodeDecodeError, csv.Error, zlib.error) as error:
         raise RunFailed(f"{path} cannot be read: {error}") from error
-    if not rows or not rows[0].keys() >= set(columns):
-        wanted = f" with the columns {', '.join(columns)}" if columns else ""
-        raise RunFailed(f"{path} needs rows{wanted}.")
-    return rows

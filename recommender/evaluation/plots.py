@@ -7,7 +7,7 @@ import matplotlib.figure
 
 from recommender.evaluation.figures import Figure, grids
 
-MARKERS = "os^vDP<>X"
+MARKERS = "os^vDP<>X*"
 
 
 def plot(figures: Sequence[Figure], path: Path) -> None:

@@ -19,7 +19,7 @@ def _plain(figure: Figure) -> dict[str, Any]:
 def _comparison(name: str, grid: Grid) -> Table:
     """The shorter side runs across."""
     cells = {
-        key: f"{f.value:.{3 if f.value < 1 else 2}f}±{f.margin:.{3 if f.value < 1 else 2}f}"
+        key: f"{f.value:.{3 if abs(f.value) < 1 else 2}f}±{f.margin:.{3 if abs(f.value) < 1 else 2}f}"
         for key, f in grid.cells.items()
     }
     rows, columns = grid.labels, grid.series

@@ -120,7 +120,7 @@ def test_bad_data_is_named(folder, name, content, message):
     [
         (["critique"], "Give --data"),
         (["critique", "--dialogues", 0], "at least 1"),
-        (["replay", "--seed", 1], "are for critique and first-screen"),
+        (["replay", "--seed", 1], "--seed is for critique, first-screen"),
         (["replay", "--plot", "plot.gif"], ".png or .svg"),
     ],
 )

@@ -1,1 +1,1 @@
-"""A traveller's interests, on arrays. Only `community`, `training` and `svm` import scikit-learn."""
+"""Interests, on arrays. Only `community`, `tastes`, `training` and `svm` import scikit-learn."""

@@ -7,9 +7,12 @@ import numpy as np
 from recommender.engine.interests.edition import SHARES
 from recommender.engine.interests.vectors import KEYWORDS, NO_SEGMENT, WIDTH, Floats, Integers, Vectors
 
+# The cosine of two items' keywords.
 SAME_STORY = 0.7
-# In standard deviations of the shortlist's scores, for each recent pick of the same segment or source.
-SEGMENT_PENALTY, SOURCE_PENALTY, FADING = 0.15, 0.1, 0.8
+# In standard deviations of the scores, times the square of how many recent picks share the segment or source.
+SEGMENT_PENALTY, SOURCE_PENALTY, FADING = 0.06, 0.04, 0.85
+# What an exploring pick takes off a segment that is in the list already.
+FAMILIAR_PENALTY = 2
 EXPLORE_EVERY = 8
 
 
@@ -26,24 +29,52 @@ def arrange(
     rng: np.random.Generator,
     shown: Vectors | None = None,
 ) -> list[Pick]:
-    """Up to k rows. With the same seed, a longer list starts with the shorter one."""
+    """Up to k rows, none the same story as another or as one of `shown`.
+
+    With the same seed, a longer list starts with the shorter one.
+    """
     if not len(vectors):
         return []
-    segments, words, sources = vectors.main_segments(), vectors.only(KEYWORDS), np.asarray(sources)
-    merit = scores / (np.std(scores) or 1) + 1e-9 * rng.random(len(scores))
-    penalty, picks = np.zeros(len(scores)), list[Pick]()
-    for row in range(len(shown) if shown else 0):
-        dense, own = np.zeros(WIDTH, np.float32), shown.take([row])
-        dense[own.columns] = own.values
-        merit[words.sums(words.values * dense[words.columns]) > SAME_STORY * SHARES[KEYWORDS]] = -np.inf
-    while len(picks) < k and np.isfinite(merit).any():
-        explored = (len(picks) + 1) % EXPLORE_EVERY == 0
-        row = int(np.argmax(merit - penalty + (rng.gumbel(size=len(merit)) if explored else 0)))
+    segments, sources = vectors.main_segments(), np.asarray(sources)
+    stories = _Stories(vectors, shown or Vectors.from_bytes([]))
+    merit = scores / (np.std(scores) or 1) + 1e-6 * rng.random(len(scores))
+    of_segment, of_source, picks = np.zeros(len(scores)), np.zeros(len(scores)), list[Pick]()
+    while len(picks) < k:
+        worth = merit - SEGMENT_PENALTY * of_segment**2 - SOURCE_PENALTY * of_source**2
+        if explored := (len(picks) + 1) % EXPLORE_EVERY == 0:
+            worth += rng.gumbel(size=len(worth)) - FAMILIAR_PENALTY * (of_segment > 0)
+        while (best := worth[row := int(worth.argmax())]) > -np.inf and not stories.add(row):
+            worth[row] = merit[row] = -np.inf
+        if best == -np.inf:
+            break
         picks.append(Pick(row, explored))
-        dense, own = np.zeros(WIDTH, np.float32), slice(words.starts[row], words.starts[row + 1])
-        dense[words.columns[own]] = words.values[own]
-        merit[words.sums(words.values * dense[words.columns]) > SAME_STORY * SHARES[KEYWORDS]] = -np.inf
         merit[row] = -np.inf
-        penalty = FADING * penalty + SOURCE_PENALTY * (sources == sources[row])
-        penalty += SEGMENT_PENALTY * (segments == segments[row]) * (segments[row] != NO_SEGMENT)
+        of_source = FADING * of_source + (sources == sources[row])
+        of_segment = FADING * of_segment + ((segments == segments[row]) & (segments != NO_SEGMENT))
     return picks
+
+
+class _Stories:
+    """The keywords of what has been picked or shown. Only a row about to be picked is compared with them."""
+
+    def __init__(self, vectors: Vectors, shown: Vectors) -> None:
+        self._vectors, told = vectors, shown.only(KEYWORDS)
+        self._rows, self._columns, self._values = told.rows, told.columns.astype(np.intp), told.values
+        self._count, self._scratch = len(shown), np.zeros(WIDTH, np.float32)
+
+    def add(self, row: int) -> bool:
+        """False, and nothing added, if the story has been told."""
+        start, end = self._vectors.starts[row : row + 2]
+        columns = self._vectors.columns[start:end].astype(np.intp)
+        first = columns.searchsorted(KEYWORDS.start)
+        columns, values = columns[first:], self._vectors.values[start + first : end]
+        self._scratch[columns] = values
+        likeness = np.bincount(self._rows, self._values * self._scratch[self._columns])
+        self._scratch[columns] = 0
+        if likeness.max(initial=0) > SAME_STORY * SHARES[KEYWORDS]:
+            return False
+        self._rows = np.concatenate([self._rows, np.full(len(columns), self._count)])
+        self._columns = np.concatenate([self._columns, columns])
+        self._values = np.concatenate([self._values, values])
+        self._count += 1
+        return True

@@ -1,19 +1,37 @@
-"""What everyone's feedback says about an item."""
+"""What everyone's feedback says about an item: how well it is liked, and by whom."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 from sklearn.linear_model import Ridge
-from sklearn.model_selection import KFold
+from sklearn.model_selection import KFold, cross_val_predict
 
-from recommender.engine.interests.edition import Edition, packed
-from recommender.engine.interests.vectors import SEGMENTS, WIDTH, Floats, Integers, Vectors
+from recommender.engine.interests.edition import Edition
+from recommender.engine.interests.svm import matrix_of
+from recommender.engine.interests.tastes import DIMENSIONS, tastes
+from recommender.engine.interests.vectors import (
+    CONCEPTS,
+    KEYWORDS,
+    LENGTH,
+    POPULARITY,
+    PRIOR,
+    SEGMENTS,
+    TASTES,
+    WIDTH,
+    Floats,
+    Integers,
+    Vectors,
+    strongest,
+    within,
+)
 
-K_RATINGS, K_IMPRESSIONS = 5, 50
-FOLDS = 5
+# What the text predicts counts as this many ratings. An impression is worth at least a tenth of one.
+K, LEAST_TRUST = 5, 0.1
+ALPHA, FOLDS, FEWEST_ITEMS, MOST_ITEMS = 3, 5, 20, 20_000
+MOST_RIDGE_WEIGHTS = 20_000
+_TRAVELLERS_K, _SWEEPS, _FAME_SCALE, _LEAST_SPREAD = 3, 5, 0.2, 0.4
 
 
 @dataclass(frozen=True)
@@ -21,6 +39,7 @@ class Feedback:
     """One entry for each traveller and item. travellers: any ids. items: rows of the vectors.
 
     responses: from -1 to 1. impressions: true where the item was only shown, and opened (1) or not (-1).
+    Impressions that are known only as counts may be repeated entries of one made-up traveller.
     """
 
     travellers: Integers
@@ -35,44 +54,79 @@ def with_community(
     """vectors, domains, ids: of at least the items that have feedback."""
     if not len(feedback.items):
         return edition
-    size, items = len(vectors), np.asarray(feedback.items, int)
-    _ids, travellers = np.unique(feedback.travellers, return_inverse=True)
-    trust = np.where(feedback.impressions, K_RATINGS / K_IMPRESSIONS, 1)
-    means = np.bincount(travellers, trust * feedback.responses) / np.bincount(travellers, trust)
-    n = np.bincount(items, trust, size)
-    sums = np.bincount(items, trust * (feedback.responses - means[travellers]), size)
-    block = vectors.only(range(SEGMENTS.start, WIDTH))
-    x = sparse.csr_array(
-        (block.values.astype(float), block.columns.astype(np.int32), block.starts.astype(np.int32)),
-        (size, WIDTH),
-    )
-    named, predicted, names, ridges = np.array(domains, str), np.zeros(size), [], []
-    for domain in np.unique(named[n > 0]).tolist():
-        rows = np.flatnonzero((named == domain) & (n > 0))
-        if len(rows) < 2 * FOLDS:
-            continue
-        y, weights, held = sums[rows] / n[rows], n[rows] / (n[rows] + K_RATINGS), np.zeros(len(rows))
-        for fit, out in KFold(FOLDS, shuffle=True, random_state=0).split(rows):
-            held[out] = (
-                Ridge(1, fit_intercept=False).fit(x[rows[fit]], y[fit], weights[fit]).predict(x[rows[out]])
-            )
-        slope = np.clip((weights * held) @ y / ((weights * held) @ held + 1e-12), 0, 1)
-        ridge = slope * Ridge(1, fit_intercept=False).fit(x[rows], y, weights).coef_
-        predicted += (named == domain) * (x @ ridge)
-        columns = np.flatnonzero(ridge)
-        names.append(domain)
-        ridges.append(Vectors.of(1, np.zeros(len(columns)), columns, ridge[columns]))
+    names, of_item = np.unique(np.array(domains, str), return_inverse=True)
+    n, sums = _responses(feedback, of_item)
+    expected, ridges = np.zeros(len(n)), {}
+    for number, name in enumerate(names.tolist()):
+        rows = np.flatnonzero((of_item == number) & (n > 0))
+        if len(rows) >= FEWEST_ITEMS and sums[rows].any():
+            ridges[name], expected[rows] = _predict(vectors.take(rows), n[rows], sums[rows] / n[rows])
     rated = np.flatnonzero(n)
     rated = rated[np.argsort(np.array(ids)[rated])]
-    table = np.column_stack([sums + K_RATINGS * predicted, sums])[rated] / (n[rated, None] + K_RATINGS)
-    rows, columns = np.nonzero(table)
-    own, ridge = Vectors.of(len(rated), rows, columns, table[rows, columns]), Vectors.stack(ridges)
+    table = np.zeros((len(n), TASTES.start + DIMENSIONS), np.float32)
+    table[:, PRIOR], table[:, POPULARITY] = (sums + K * expected) / (n + K), sums / (n + K)
+    table[:, TASTES.start :] = tastes(
+        feedback.travellers, feedback.items, feedback.responses, table[:, PRIOR]
+    )
+    rows, columns = np.nonzero(table[rated])
     return replace(
         edition,
-        names=packed({"segments": edition.segments, "domains": names}),
-        ridge_starts=ridge.starts,
-        ridge_cells=ridge.cells,
-        rated=np.array(ids)[rated],
-        rated_starts=own.starts,
-        rated_cells=own.cells,
+        domains=list(ridges),
+        ridges=Vectors.stack(list(ridges.values())),
+        rated=np.array(ids, int)[rated],
+        ratings=Vectors.in_order(len(rated), rows, columns, table[rated[rows], columns]),
     )
+
+
+def _responses(feedback: Feedback, domains: Integers) -> tuple[Floats, Floats]:
+    """For each item, how many ratings its feedback is worth, and their sum.
+
+    The unit is near that of a label, whatever the scale of the ratings and however rare a click.
+    """
+    size, items, shown = len(domains), feedback.items, np.asarray(feedback.impressions, bool)
+    y, trust = np.array(feedback.responses, float), np.ones(len(items))
+    of_shown = domains[items[shown]]
+    rates = np.bincount(of_shown, y[shown])[of_shown] / np.bincount(of_shown)[of_shown]
+    # A click's variance: the rarer clicks are, the less an impression tells and the more a click does.
+    trust[shown] = (1 - rates**2).clip(min=LEAST_TRUST)
+    y[shown] = (y[shown] - rates) / trust[shown]
+    n, of_clicks = np.bincount(items, trust, size), np.bincount(items[shown], (trust * y)[shown], size)
+    if shown.all():
+        return n, of_clicks
+    travellers = np.unique(feedback.travellers[~shown], return_inverse=True)[1]
+    items, y, effects = items[~shown], y[~shown] / max(y[~shown].std(), _LEAST_SPREAD), np.zeros(size)
+    # Someone who rates good items highly is not lenient, so the two are estimated in turn. Leniency is
+    # shrunk towards nothing, so that someone who only ever likes still lifts an item.
+    for _sweep in range(_SWEEPS):
+        leniency = np.bincount(travellers, y - effects[items]) / (np.bincount(travellers) + _TRAVELLERS_K)
+        sums = of_clicks + np.bincount(items, y - leniency[travellers], size)
+        effects = sums / (n + K)
+        effects -= np.average(effects, weights=n)
+    return n, sums
+
+
+def _predict(vectors: Vectors, n: Floats, means: Floats) -> tuple[Vectors, Floats]:
+    """The weights that predict a new item's mean response, and what to expect of each of these items.
+
+    One ridge reads the topics and one the words. Each counts as far as it predicts items that it has not
+    seen, and so does an item's fame, which is how much feedback it has.
+    """
+    best = np.argsort(-n, kind="stable")[:MOST_ITEMS]
+    y, weights, fame = means[best], n[best] / (n[best] + K), _FAME_SCALE * np.log1p(n)
+    centre = np.average(y, weights=weights)
+    ridge, folds = Ridge(ALPHA, solver="lsqr", tol=1e-3), KFold(FOLDS, shuffle=True, random_state=0)
+    signs, fitted = [], []
+    for block in (range(SEGMENTS.start, CONCEPTS.stop), KEYWORDS):
+        x = matrix_of(vectors.where(within(vectors.columns, block) | (vectors.columns == LENGTH)))
+        signs.append(ridge.fit(x[best], y - centre, weights).predict(x))
+        fitted.append(ridge.coef_ + ridge.intercept_ * (np.arange(WIDTH) == PRIOR))
+        signs[-1][best] = cross_val_predict(
+            ridge, x[best], y - centre, cv=folds, params={"sample_weight": weights}
+        )
+    table = np.column_stack([*signs, fame - np.average(fame[best], weights=weights)])
+    slopes = Ridge(1 / K, positive=True).fit(table[best], y, weights).coef_
+    dense = slopes[:-1] @ np.array(fitted)
+    dense[PRIOR] += centre
+    columns = np.flatnonzero(dense)
+    columns = columns[strongest(np.zeros_like(columns), dense[columns], MOST_RIDGE_WEIGHTS)]
+    return Vectors.in_order(1, np.zeros_like(columns), columns, dense[columns]), centre + table @ slopes

@@ -2,141 +2,128 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field
 from functools import cached_property
 from io import BytesIO
-from itertools import chain
 from typing import Any, Self
-from zlib import crc32
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ontology.text.segments import Vocabulary
-from recommender.engine.interests.terms import keywords_of, words_of
+from recommender.engine.interests.keywords import Keywords, chunks, find, numbered
+from recommender.engine.interests.terms import words_of
 from recommender.engine.interests.vectors import (
     CONCEPTS,
     COUNTS,
     KEYWORDS,
+    LENGTH,
     PRIOR,
     SEGMENTS,
-    WIDTH,
     Floats,
     Integers,
     Vectors,
+    distinct,
     strongest,
 )
 
-MOST_WORDS = 45_000
-KEYWORDS_PER_ITEM = 96
+KEYWORDS_PER_ITEM = 128
 SHARES = {SEGMENTS: 0.1, CONCEPTS: 0.1, KEYWORDS: 0.8}
-# Items at a time, which bounds the memory for their words.
-CHUNK = 2000
+_LENGTH_SCALE, _USUAL_WORDS = 0.2, 50
+
+Cells = tuple[Integers, Integers, Floats]
 
 
-def hashes_of(words: Sequence[str]) -> Integers:
-    return np.fromiter(map(crc32, map(str.encode, words)), np.uint32, len(words))
-
-
-def packed(value: Any) -> NDArray[np.uint8]:
-    return np.frombuffer(json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode(), np.uint8)
+def _no_rows() -> Vectors:
+    return Vectors.from_bytes([])
 
 
 @dataclass(frozen=True, eq=False)
 class Edition:
-    """Plain arrays. What only vectorising needs stays packed until then."""
-
-    # JSON: the segments' slugs, and the domains that have a prior.
-    names: NDArray[np.uint8]
-    # JSON: for segments and for concepts, each entry's positions.
-    entries: NDArray[np.uint8]
-    # The keywords by rising hash: their letters, each word ended by a space, and their idf.
-    hashes: Integers
-    letters: NDArray[np.uint8]
-    idf: Floats
-    # The idf of a word that the edition lacks.
-    rarest: Floats
+    # Slugs, in the ontology's order.
+    segments: list[str]
+    # JSON, unpacked only to vectorise: for segments and for concepts, each word's positions.
+    entries: bytes
+    keywords: Keywords
+    # The position of each concept's segment.
+    concepts: list[int]
     # A typical item of each segment.
-    typical_starts: Integers
-    typical_cells: NDArray[np.void]
-    # For each domain with a prior, the weights that predict it.
-    ridge_starts: Integers
-    ridge_cells: NDArray[np.void]
+    typical: Vectors = field(default_factory=_no_rows)
+    # The domains with a prior, and for each the weights that predict it, with their intercept at PRIOR.
+    domains: list[str] = field(default_factory=list)
+    ridges: Vectors = field(default_factory=_no_rows)
     # The items with feedback, by rising id, and what it adds to their vectors.
-    rated: Integers
-    rated_starts: Integers
-    rated_cells: NDArray[np.void]
+    rated: Integers = field(default_factory=lambda: np.zeros(0, int))
+    ratings: Vectors = field(default_factory=_no_rows)
 
     def to_bytes(self) -> bytes:
-        file = BytesIO()
-        np.savez_compressed(file, **{field.name: getattr(self, field.name) for field in fields(self)})
+        arrays: dict[str, Any] = {
+            name: getattr(self.keywords, name) for name in Keywords.__dataclass_fields__
+        }
+        for name in ("typical", "ridges", "ratings"):
+            arrays |= {f"{name}_starts": getattr(self, name).starts, name: getattr(self, name).cells}
+        names = json.dumps([self.segments, self.concepts, self.domains]).encode()
+        np.savez_compressed(file := BytesIO(), names=names, entries=self.entries, rated=self.rated, **arrays)
         return file.getvalue()
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
         with np.load(BytesIO(data), allow_pickle=False) as arrays:
-            return cls(**arrays)
+            segments, concepts, domains = json.loads(arrays["names"].item())
+            keywords = Keywords(*(arrays[name] for name in Keywords.__dataclass_fields__))
+            typical, ridges, ratings = (
+                Vectors(arrays[f"{name}_starts"], arrays[name]) for name in ("typical", "ridges", "ratings")
+            )
+            return cls(
+                segments,
+                arrays["entries"].item(),
+                keywords,
+                concepts,
+                typical,
+                domains,
+                ridges,
+                arrays["rated"],
+                ratings,
+            )
 
-    @cached_property
-    def segments(self) -> list[str]:
-        """Slugs, in the ontology's order."""
-        return json.loads(self.names.tobytes())["segments"]
-
-    @cached_property
-    def domains(self) -> list[str]:
-        return json.loads(self.names.tobytes())["domains"]
-
-    @cached_property
-    def typical(self) -> Vectors:
-        return Vectors(self.typical_starts, self.typical_cells)
-
-    @cached_property
-    def _vocabularies(self) -> list[Vocabulary]:
-        return [
-            Vocabulary.of_entries({word: tuple(found) for word, found in entries.items()})
-            for entries in json.loads(self.entries.tobytes())
-        ]
-
-    @cached_property
-    def _word_starts(self) -> Integers:
-        return np.concatenate([[0], np.flatnonzero(self.letters == ord(" ")) + 1]).astype(np.int32)
+    def segment(self, column: int) -> str:
+        """The slug for a column of COUNTS, SEGMENTS or CONCEPTS."""
+        if column in CONCEPTS:
+            return self.segments[self.concepts[column - CONCEPTS.start]]
+        return self.segments[column - (COUNTS if column in COUNTS else SEGMENTS).start]
 
     def word(self, column: int) -> str | None:
         """None for a column that is not one keyword's own."""
-        if not 0 <= (at := column - KEYWORDS.start) < len(self.hashes):
-            return None
-        return self.letters[self._word_starts[at] : self._word_starts[at + 1] - 1].tobytes().decode()
+        return self.keywords.name(column - KEYWORDS.start) if column in KEYWORDS else None
 
     def vectors(
         self, terms: Sequence[bytes], domains: Sequence[str] = (), ids: Sequence[int] = ()
     ) -> Vectors:
         """For any texts: items old and new, and places. Only items have domains and ids, and so a prior."""
-        parts = []
-        for at in range(0, len(terms), CHUNK):
-            some = slice(at, at + CHUNK)
-            parts.append(self.with_feedback(self._read(terms[some]), domains[some], ids[some]))
-        return Vectors.stack(parts)
+        return Vectors.stack(
+            [
+                self.with_feedback(self._read(terms[some]), domains[some], ids[some])
+                for some in chunks(len(terms))
+            ]
+        )
 
-    def with_feedback(self, found: Vectors, domains: Sequence[str], ids: Sequence[int]) -> Vectors:
+    def with_feedback(self, plain: Vectors, domains: Sequence[str], ids: Sequence[int] = ()) -> Vectors:
         """Add the community's columns to vectors that were made with no domains."""
         if not len(domains) or not len(self.rated):
-            return found
-        prior, named = np.zeros(len(found)), np.array(domains, str)
+            return plain
+        predicted, named = np.zeros(len(plain)), np.array(domains, str)
         for number, domain in enumerate(self.domains):
-            ridge = Vectors(self.ridge_starts, self.ridge_cells).take([number])
-            dense = np.zeros(WIDTH, np.float32)
-            dense[ridge.columns] = ridge.values
-            prior += (named == domain) * found.sums(found.values * dense[found.columns])
-        known = np.flatnonzero(np.isin(ids, self.rated))
-        own = Vectors(self.rated_starts, self.rated_cells).take(
-            np.searchsorted(self.rated, np.array(ids)[known])
-        )
-        prior[known] = 0
-        rows = np.flatnonzero(prior)
-        return found.plus(
-            np.r_[rows, known[own.rows]],
-            np.r_[np.full(len(rows), PRIOR), own.columns],
-            np.r_[prior[rows], own.values],
+            if len(rows := np.flatnonzero(named == domain)):
+                ridge = self.ridges.dense(number)
+                predicted[rows] = plain.take(rows).dot(ridge) + ridge[PRIOR]
+        places = find(self.rated, np.array(ids, int))
+        known = np.flatnonzero(places >= 0)
+        own = self.ratings.take(places[known])
+        predicted[known] = 0
+        rest = np.flatnonzero(predicted)
+        return plain.plus(
+            np.concatenate([rest, known[own.rows]]),
+            np.concatenate([np.full(len(rest), PRIOR), own.columns]),
+            np.concatenate([predicted[rest], own.values]),
         )
 
     def segment_vectors(self, slugs: Sequence[str]) -> Vectors:
@@ -153,51 +140,47 @@ class Edition:
             found[row].append(self.segments[column - SEGMENTS.start])
         return found
 
-    def _look_up(self, words: Sequence[str]) -> tuple[Integers, Floats]:
-        """Each word's column and idf."""
-        hashes, size = hashes_of(words), len(self.hashes)
-        places = np.searchsorted(self.hashes, hashes)
-        known = places < size
-        known[known] = self.hashes[places[known]] == hashes[known]
-        idf = np.full(len(words), self.rarest)
-        idf[known] = self.idf[places[known]]
-        return KEYWORDS.start + np.where(known, places, size + hashes % (len(KEYWORDS) - size)), idf
+    @cached_property
+    def _vocabularies(self) -> list[Vocabulary]:
+        return [
+            Vocabulary.of_entries({word: tuple(found) for word, found in entries.items()})
+            for entries in json.loads(self.entries)
+        ]
 
-    def _counted(self, texts: list[list[str]]) -> tuple[list[str], Integers, Integers, Integers, Floats]:
-        """The distinct words; then for each word of each text its row, number, count and sublinear tf."""
-        numbers: dict[str, int] = {}
-        flat = [numbers.setdefault(word, len(numbers)) for word in chain.from_iterable(texts)]
-        size = max(len(numbers), 1)
-        keys = np.repeat(np.arange(len(texts)), list(map(len, texts))) * size + np.array(flat, int)
-        keys, counts = np.unique(keys, return_counts=True)
-        return list(numbers), keys // size, keys % size, counts, 1 + np.log(counts)
-
-    def _topics(self, texts: list[list[str]], vocabulary: Vocabulary) -> tuple[Any, ...]:
-        """For each entry found and each of its topics: the row, the topic, the count and the tf-idf."""
-        words, rows, numbers, counts, tf = self._counted(list(map(vocabulary.find, texts)))
-        topics = [vocabulary.segments_of[word] for word in words]
-        times = np.array(list(map(len, topics)), int)[numbers]
-        flat = np.array([topic for number in numbers.tolist() for topic in topics[number]], int)
-        weights = tf * self._look_up(words)[1][numbers]
-        return np.repeat(rows, times), flat, np.repeat(counts, times), np.repeat(weights, times)
+    def _topics(
+        self, texts: list[list[str]], vocabulary: Vocabulary
+    ) -> tuple[Integers, Integers, Floats, Floats]:
+        """For each word found and each of its topics: the row, the topic, the count and the tf-idf."""
+        words, rows, numbers = numbered(list(map(vocabulary.find, texts)))
+        keys, counts = np.unique(rows * len(words) + numbers, return_counts=True)
+        rows, numbers = np.divmod(keys, len(words))
+        topics = [vocabulary.segments_of[words[number]] for number in numbers.tolist()]
+        each = np.repeat(np.arange(len(topics)), list(map(len, topics)))
+        weights = (1 + np.log(counts)) * self.keywords.idf_of(words)[numbers]
+        return (
+            rows[each],
+            np.array([one for some in topics for one in some], int),
+            counts[each],
+            weights[each],
+        )
 
     def _read(self, terms: Sequence[bytes]) -> Vectors:
         texts = list(map(words_of, terms))
         of_segments, of_concepts = self._vocabularies
+        lengths = _LENGTH_SCALE * np.log((1 + np.array(list(map(len, texts)))) / _USUAL_WORDS)
+        parts: list[Cells] = [(np.arange(len(texts)), np.full(len(texts), LENGTH), lengths)]
         rows, segments, counts, weights = self._topics(texts, of_segments)
-        parts = [(rows, COUNTS.start + segments, counts), _unit(SEGMENTS, rows, segments, weights)]
+        parts += [(rows, COUNTS.start + segments, counts), _unit(SEGMENTS, rows, segments, weights)]
         rows, concepts, _counts, weights = self._topics(texts, of_concepts)
         parts.append(_unit(CONCEPTS, rows, concepts, weights))
-        words, rows, numbers, _counts, tf = self._counted(list(map(keywords_of, texts)))
-        columns, idf = self._look_up(words)
-        weights = tf * idf[numbers]
+        rows, positions, weights = self.keywords.weigh(texts)
         kept = strongest(rows, weights, KEYWORDS_PER_ITEM)
-        parts.append(_unit(KEYWORDS, rows[kept], columns[numbers[kept]] - KEYWORDS.start, weights[kept]))
+        parts.append(_unit(KEYWORDS, rows[kept], positions[kept], weights[kept]))
         return Vectors.of(len(texts), *map(np.concatenate, zip(*parts, strict=True)))
 
 
-def _unit(block: range, rows: Integers, positions: Integers, values: Floats) -> tuple[Any, ...]:
+def _unit(block: range, rows: Integers, positions: Integers, values: Floats) -> Cells:
     """Cells of a block, summed by place, with each row's length the root of the block's share."""
-    keys, places = np.unique(rows * WIDTH + positions, return_inverse=True)
-    rows, sums = keys // WIDTH, np.bincount(places, values)
-    return rows, block.start + keys % WIDTH, sums * np.sqrt(SHARES[block] / np.bincount(rows, sums**2)[rows])
+    rows, positions, places = distinct(rows, positions)
+    sums = np.bincount(places, values)
+    return rows, block.start + positions, sums * np.sqrt(SHARES[block] / np.bincount(rows, sums**2)[rows])

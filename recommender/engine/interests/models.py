@@ -10,6 +10,7 @@ from recommender.engine.interests.vectors import (
     POPULARITY,
     PRIOR,
     SEGMENTS,
+    TASTES,
     WIDTH,
     Vectors,
     within,
@@ -34,7 +35,7 @@ class Model:
 
 
 MODELS = {
-    "default": Model((range(SEGMENTS.start, WIDTH),), (PRIOR, 0.5), cost=0.3, balanced=True),
+    "default": Model((TASTES, range(SEGMENTS.start, WIDTH)), (PRIOR, 0.7), cost=0.3, balanced=True),
     "paper": Model((COUNTS,)),
     "keywords": Model((KEYWORDS,), cost=0.3, balanced=True),
     "popularity": Model((), (POPULARITY, 1)),

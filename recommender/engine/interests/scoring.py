@@ -1,15 +1,27 @@
 """A traveller's weights: scores, the strength of each interest, and what a score is owed to."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import pairwise
+from operator import itemgetter
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from recommender.engine.interests.edition import Edition
 from recommender.engine.interests.models import MODELS
-from recommender.engine.interests.vectors import COUNTS, SEGMENTS, WIDTH, Floats, Vectors
+from recommender.engine.interests.vectors import (
+    COUNTS,
+    KEYWORDS,
+    POPULARITY,
+    TASTES,
+    Floats,
+    Integers,
+    Vectors,
+    within,
+)
 
 
 @dataclass(frozen=True)
@@ -30,12 +42,10 @@ class Weights:
         return Vectors.from_bytes([self.data])
 
     def dense(self) -> Floats:
-        row, dense = self.row, np.zeros(WIDTH, np.float32)
-        dense[row.columns] = row.values
-        return dense
+        return self.row.dense(0)
 
     def scores(self, vectors: Vectors) -> Floats:
-        return vectors.sums(vectors.values * self.dense().take(vectors.columns))
+        return vectors.dot(self.dense())
 
 
 def untrained(name: str) -> Weights:
@@ -93,20 +103,37 @@ class Evidence(NamedTuple):
 
 
 def evidence(edition: Edition, weights: Weights, vectors: Vectors) -> list[Evidence]:
-    """For each row, what added most to its score."""
-    parts, found = vectors.values * weights.dense().take(vectors.columns), []
-    for start, end in zip(vectors.starts, vectors.starts[1:], strict=False):
-        at = start + parts[start:end].argmax() if end > start else None
-        if at is None or parts[at] <= 0:
-            found.append(Evidence(Cause.NONE))
-            continue
-        column, amount = int(vectors.columns[at]), float(parts[at])
-        if column in COUNTS or column in SEGMENTS:
-            found.append(
-                Evidence(Cause.SEGMENT, edition.segments[(column - COUNTS.start) % len(COUNTS)], amount)
-            )
-        elif word := edition.word(column):
-            found.append(Evidence(Cause.WORD, word, amount))
-        else:
-            found.append(Evidence(Cause.POPULAR if column < 2 else Cause.NONE, "", amount))
+    """For each row, what added most to its score: its text, like tastes, or the community.
+
+    Of a text, the segment (with its concepts) or the word that added most is named.
+    """
+    columns, parts = vectors.columns, vectors.values * weights.dense().take(vectors.columns)
+    of_text = vectors.sums(parts * (columns >= COUNTS.start))
+    of_taste = vectors.sums(parts * within(columns, TASTES))
+    of_community = vectors.sums(parts * (columns <= POPULARITY))
+    liked, found = vectors.column(POPULARITY) > 0, []
+    for row, (start, end) in enumerate(pairwise(vectors.starts.tolist())):
+        named = _best_named(edition, columns[start:end], parts[start:end])
+        choices = [
+            (0.0, Evidence(Cause.NONE)),
+            (of_text[row] if named.amount else 0.0, named),
+            (of_taste[row], Evidence(Cause.TASTE, "", float(of_taste[row]))),
+            (
+                of_community[row],
+                Evidence(Cause.POPULAR if liked[row] else Cause.PROMISING, "", float(of_community[row])),
+            ),
+        ]
+        found.append(max(choices, key=itemgetter(0))[1])
     return found
+
+
+def _best_named(edition: Edition, columns: Integers, parts: Floats) -> Evidence:
+    totals: defaultdict[tuple[Cause, str], float] = defaultdict(float, {(Cause.NONE, ""): 0})
+    counting = (columns >= COUNTS.start) & (parts != 0)
+    for column, part in zip(columns[counting].tolist(), parts[counting].tolist(), strict=True):
+        if column < KEYWORDS.start:
+            totals[Cause.SEGMENT, edition.segment(column)] += part
+        elif part > 0 and (word := edition.word(column)):
+            totals[Cause.WORD, word] = part
+    (cause, name), amount = max(totals.items(), key=itemgetter(1))
+    return Evidence(cause, name, amount)

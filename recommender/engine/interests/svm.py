@@ -4,10 +4,15 @@ import numpy as np
 from scipy import sparse
 from sklearn.svm import LinearSVC
 
-from recommender.engine.interests.vectors import WIDTH, Floats, Integers, Vectors
+from recommender.engine.interests.vectors import WIDTH, Floats, Integers, Vectors, distinct
 
 LEAST_MARGIN = 0.05
 TOLERANCE = 1e-4
+
+
+def matrix_of(x: Vectors) -> sparse.csr_array:
+    parts = x.values.astype(float), x.columns.astype(np.int32), x.starts.astype(np.int32)
+    return sparse.csr_array(parts, (len(x), WIDTH))
 
 
 def fit_together(
@@ -18,14 +23,14 @@ def fit_together(
     No two owners share a column once theirs are renumbered, so one problem holds them all.
     Returns the owner, column and value of each weight, by owner and then by column.
     """
-    keys, columns = np.unique(owners[x.rows].astype(np.int64) * WIDTH + x.columns, return_inverse=True)
-    if not len(keys):
-        return keys, keys, np.zeros(0)
+    rows, columns, places = distinct(owners[x.rows], x.columns)
+    if not len(rows):
+        return rows, columns, np.zeros(0)
     # cost·max(0, m − sign·w·x) equals cost·m·max(0, 1 − sign·w·x/m), which has no offset.
     margins = np.maximum(1 - signs * offsets, LEAST_MARGIN)
-    # With no intercept (x, y) equals (−x, −y). So every row is a like, and one empty dislike is the other class.
+    # With no intercept (x, y) equals (−x, −y). So all rows are likes, and the other class is an empty row.
     starts = np.append(x.starts, x.starts[-1]).astype(np.int32)
-    matrix = sparse.csr_array((x.values * (signs / margins)[x.rows], columns.astype(np.int32), starts))
+    matrix = sparse.csr_array((x.values * (signs / margins)[x.rows], places, starts))
     solver = LinearSVC(loss="hinge", fit_intercept=False, tol=TOLERANCE, max_iter=100_000, random_state=0)
     solver.fit(matrix, np.append(np.ones(len(x)), -1), np.append(costs * margins, 1))
-    return keys // WIDTH, keys % WIDTH, solver.coef_[0]
+    return rows, columns, solver.coef_[0]

@@ -7,7 +7,7 @@ from ontology.text.tokens import lemmas
 
 # No phrase runs across it.
 _END_OF_TITLE = "|"
-_NO_KEYWORDS = FUNCTION_WORDS | {_END_OF_TITLE}
+NO_KEYWORDS = FUNCTION_WORDS | {_END_OF_TITLE}
 
 
 def terms_of(title: str, text: str = "") -> bytes:
@@ -19,12 +19,13 @@ def words_of(terms: bytes) -> list[str]:
     return str(terms, "utf-8").split()
 
 
-def keywords_of(words: list[str]) -> list[str]:
+def split_further(words: list[str]) -> list[str]:
     """Without the Japanese tokenizer a whole clause is one word, so its pairs of letters stand for it."""
-    kept = [word for word in words if word not in _NO_KEYWORDS]
-    if japanese.installed():
-        return kept
-    return [piece for word in kept for piece in _pairs(word)]
+    return words if japanese.installed() else [piece for word in words for piece in _pairs(word)]
+
+
+def keywords_of(terms: bytes) -> list[str]:
+    return [word for word in split_further(words_of(terms)) if word not in NO_KEYWORDS]
 
 
 def _pairs(word: str) -> list[str]:

@@ -1,21 +1,24 @@
 """From travellers' labels to their weights."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from recommender.engine.interests.models import MODELS
+from recommender.engine.interests.models import MODELS, Model
 from recommender.engine.interests.scoring import Weights, untrained
 from recommender.engine.interests.svm import fit_together
-from recommender.engine.interests.vectors import Floats, Integers, Vectors
+from recommender.engine.interests.vectors import Floats, Integers, Vectors, strongest
 
 LABELS_PER_BATCH = 2000
+# For one traveller: 16 kB.
+MOST_WEIGHTS = 4000
 
 
 @dataclass(frozen=True)
 class Labels:
-    """One entry a label, in any order. travellers: any ids. items: rows of the vectors. weights: 1 is usual."""
+    """One entry a label, in any order. items: rows of the vectors. weights: 1 is usual."""
 
     travellers: Integers
     items: Integers
@@ -26,22 +29,33 @@ class Labels:
 def train(name: str, vectors: Vectors, labels: Labels) -> dict[int, Weights]:
     """The weights of each traveller who has a label."""
     model = MODELS[name]
-    ids, owners = np.unique(labels.travellers, return_inverse=True)
-    if not model.learned:
+    order = np.argsort(labels.travellers, kind="stable")
+    ids, firsts, owners = np.unique(labels.travellers[order], return_index=True, return_inverse=True)
+    if not model.learned or not len(ids):
         return dict.fromkeys(ids.tolist(), untrained(name))
-    liked, costs = np.asarray(labels.liked, bool), model.cost * np.asarray(labels.weights, float)
+    items, liked = labels.items[order], labels.liked[order].astype(bool)
+    costs = model.cost * labels.weights[order]
     if model.balanced:
         classes = 2 * owners + liked
         costs = costs * np.bincount(owners)[owners] / (2 * np.bincount(classes)[classes])
-    order = np.argsort(owners, kind="stable")
-    firsts = np.searchsorted(owners[order], owners[order])
+    starts = firsts[np.unique(firsts // LABELS_PER_BATCH, return_index=True)[1]]
+    found = []
+    for start, end in pairwise([*starts, len(order)]):
+        some = slice(start, end)
+        found += _fit(
+            model, vectors.take(items[some]), owners[some] - owners[start], liked[some], costs[some]
+        )
+    given = untrained(name).to_bytes()
+    # The given column comes before every learned one.
+    return {
+        traveller: Weights(given + learned) for traveller, learned in zip(ids.tolist(), found, strict=True)
+    }
+
+
+def _fit(model: Model, x: Vectors, owners: Integers, liked: NDArray[np.bool_], costs: Floats) -> list[bytes]:
     column, weight = model.given
-    found: list[bytes] = []
-    for batch in np.split(order, np.flatnonzero(np.diff(firsts // LABELS_PER_BATCH)) + 1) if len(ids) else ():
-        x, local = vectors.take(np.asarray(labels.items)[batch]), owners[batch] - owners[batch[0]]
-        learned = model.seen(x)
-        signs, size = np.where(liked[batch], 1.0, -1.0), local[-1] + 1
-        rows, columns, values = fit_together(learned, local, signs, costs[batch], weight * x.column(column))
-        given = Vectors.of(size, np.arange(size), np.full(size, column), np.full(size, weight))
-        found += given.plus(rows, columns, values).to_bytes()
-    return dict(zip(ids.tolist(), map(Weights, found), strict=True))
+    rows, columns, values = fit_together(
+        model.seen(x), owners, 2.0 * liked - 1, costs, weight * x.column(column)
+    )
+    kept = strongest(rows, values, MOST_WEIGHTS) & (values != 0)
+    return Vectors.in_order(owners[-1] + 1, rows[kept], columns[kept], values[kept]).to_bytes()

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -11,14 +12,15 @@ from numpy.typing import ArrayLike, NDArray
 Floats = NDArray[np.floating]
 Integers = NDArray[np.integer]
 
-PRIOR, POPULARITY = 0, 1
+# The log of a text's length tells the prior a bare listing from a full account.
+PRIOR, POPULARITY, LENGTH = 0, 1, 2
 # Where an item lies among the community's tastes.
-TASTES = range(2, 256)
+TASTES = range(8, 256)
 # The paper's vector: how many words of each segment.
 COUNTS = range(256, 1280)
 SEGMENTS = range(1280, 2304)
 CONCEPTS = range(2304, 6144)
-# An edition's own words come first; the words that it lacks share the rest by hash.
+# An edition's own words, then its pairs of words. The words that it lacks share the rest by hash.
 KEYWORDS = range(6144, 2**16)
 WIDTH = KEYWORDS.stop
 NO_SEGMENT = -1
@@ -27,7 +29,21 @@ _CELL = np.dtype([("column", "<u2"), ("value", "<f2")])
 
 
 def within(columns: Integers, block: range) -> NDArray[np.bool_]:
+    columns = np.ascontiguousarray(columns)
     return (columns >= block.start) & (columns <= block.stop - 1)
+
+
+def distinct(rows: Integers, columns: Integers) -> tuple[Integers, Integers, Integers]:
+    """The distinct places as rows and columns, in order, and for each cell the number of its place."""
+    # Sorting each key with its cell's number in the low bits is several times faster than an argsort.
+    bits = len(rows).bit_length()
+    packed = (rows.astype(np.int64) << 16 | columns) << bits | np.arange(len(rows))
+    packed.sort()
+    keys, first, places = packed >> bits, np.ones(len(rows), bool), np.empty(len(rows), np.int32)
+    first[1:] = keys[1:] != keys[:-1]
+    places[packed & ((1 << bits) - 1)] = np.cumsum(first, dtype=np.int32) - 1
+    keys = keys[np.flatnonzero(first)]
+    return keys >> 16, keys & 0xFFFF, places
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,11 +56,14 @@ class Vectors:
     @classmethod
     def of(cls, size: int, rows: ArrayLike, columns: ArrayLike, values: ArrayLike) -> Self:
         """From cells in any order. Cells at the same place add up."""
-        keys = np.asarray(rows, np.int64) * WIDTH + np.asarray(columns, np.int64)
-        keys, places = np.unique(keys, return_inverse=True)
-        cells = np.empty(len(keys), _CELL)
-        cells["column"], cells["value"] = keys % WIDTH, np.bincount(places, np.asarray(values, float))
-        return cls(np.searchsorted(keys, np.arange(size + 1) * WIDTH), cells)
+        owners, columns, places = distinct(np.asarray(rows, np.int64), np.asarray(columns, np.int64))
+        return cls.in_order(size, owners, columns, np.bincount(places, np.asarray(values, float)))
+
+    @classmethod
+    def in_order(cls, size: int, rows: Integers, columns: Integers, values: Floats) -> Self:
+        cells = np.empty(len(rows), _CELL)
+        cells["column"], cells["value"] = columns, values
+        return cls(np.searchsorted(rows, np.arange(size + 1)), cells)
 
     @classmethod
     def from_bytes(cls, rows: Sequence[bytes]) -> Self:
@@ -58,7 +77,7 @@ class Vectors:
 
     def to_bytes(self) -> list[bytes]:
         whole, ends = self.cells.tobytes(), (self.starts * _CELL.itemsize).tolist()
-        return [whole[start:end] for start, end in zip(ends, ends[1:], strict=False)]
+        return [whole[start:end] for start, end in pairwise(ends)]
 
     def __len__(self) -> int:
         return len(self.starts) - 1
@@ -95,6 +114,14 @@ class Vectors:
 
     def sums(self, of_cells: Floats) -> Floats:
         return np.bincount(self.rows, of_cells, len(self)).astype(float, copy=False)
+
+    def dense(self, row: int) -> Floats:
+        cells, dense = self.cells[self.starts[row] : self.starts[row + 1]], np.zeros(WIDTH, np.float32)
+        dense[cells["column"]] = cells["value"]
+        return dense
+
+    def dot(self, dense: Floats) -> Floats:
+        return self.sums(self.values * dense.take(self.columns))
 
     def column(self, column: int) -> Floats:
         cells = self.only(range(column, column + 1))

@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 from rich.console import Console
 
-from recommender.evaluation.evaluations import COMPARISONS, EVALUATIONS, SIMULATIONS
+from recommender.evaluation.evaluations import COMPARISONS, EVALUATIONS, OPTIONS
 from recommender.evaluation.installation import RunFailed
 from recommender.evaluation.plots import plot
 from recommender.management.figures import render
@@ -23,15 +23,20 @@ class Command(BaseCommand):
         parser.add_argument(
             "--dialogues", type=int, metavar="N", help="simulated for each figure; default 2000"
         )
-        parser.add_argument("--seed", type=int, metavar="N", help="of the simulation; default 0")
+        parser.add_argument("--seed", type=int, metavar="N", help="of the random draws; default 0")
+        parser.add_argument(
+            "--across-categories", action="store_true", default=None, help="feed: learn in one, rank another"
+        )
+        parser.add_argument("--liked", type=float, metavar="R", help="feed: the lowest rating that is a like")
 
     def handle(self, *args: Any, **options: Any) -> None:
         name, data = options["name"], options["data"]
         if data and not data.is_dir():
             raise CommandError(f"{data} is not a folder.")
-        sizes = {key: options[key] for key in ("dialogues", "seed") if options[key] is not None}
-        if sizes and name not in SIMULATIONS:
-            raise CommandError(f"--dialogues and --seed are for {' and '.join(SIMULATIONS)}.")
+        sizes = {key: options[key] for key in OPTIONS if options[key] is not None}
+        for key in sizes:
+            if name not in OPTIONS[key]:
+                raise CommandError(f"--{key.replace('_', '-')} is for {', '.join(OPTIONS[key])}.")
         if sizes.get("dialogues", 1) < 1 or sizes.get("seed", 0) < 0:
             raise CommandError("--dialogues has to be at least 1, and --seed at least 0.")
         if (picture := options["plot"]) and name not in COMPARISONS:

@@ -1,0 +1,62 @@
+"""Where items lie among the community's tastes: close together if the same travellers like them."""
+
+import numpy as np
+from scipy import sparse
+from sklearn.utils.extmath import randomized_svd
+
+from recommender.engine.interests.vectors import Floats, Integers
+
+DIMENSIONS, MOST_ITEMS, FEWEST = 16, 10_000, 30
+# The mean squared length of an item's tastes, beside 1 for its text, where they predict at least this well.
+SHARE, FULL_CORRELATION = 0.3, 0.125
+LIKED = 0.5
+
+
+def tastes(travellers: Integers, items: Integers, responses: Floats, prior: Floats) -> Floats:
+    """(items, DIMENSIONS). All zero unless half the travellers' likes help to predict the other half's."""
+    travellers = np.unique(travellers, return_inverse=True)[1]
+    liked, half = responses >= LIKED, travellers % 2 == 0
+    trial = _factors(travellers[liked & half], items[liked & half], len(prior))
+    both = (np.bincount(travellers, liked) > 0) & (np.bincount(travellers, ~liked) > 0)
+    test = ~half & both[travellers]
+    if not test.any():
+        return np.zeros_like(trial)
+    worth = _correlation(trial, travellers[test], items[test], responses[test], prior)
+    scale = np.sqrt(SHARE) * np.clip(worth / FULL_CORRELATION, 0, 1)
+    return scale * _factors(travellers[liked], items[liked], len(prior))
+
+
+def _factors(travellers: Integers, items: Integers, size: int) -> Floats:
+    """From likes, with the much liked and those who like much damped."""
+    found, likes, fans = (
+        np.zeros((size, DIMENSIONS)),
+        np.bincount(travellers),
+        np.bincount(items, minlength=size),
+    )
+    kept = np.argsort(-fans, kind="stable")[: min(MOST_ITEMS, np.count_nonzero(fans > 1))]
+    if min(np.count_nonzero(likes), len(kept)) < FEWEST:
+        return found
+    values = (fans[items] + 10) ** -0.5 * (likes[travellers] + 20) ** -0.25
+    matrix = sparse.csr_array((values, (items, travellers)), (size, len(likes)))[kept]
+    directions, sizes, _travellers = randomized_svd(matrix, DIMENSIONS + 1, random_state=0)
+    # The first direction is popularity, which the prior has.
+    found[kept] = (directions * sizes)[:, 1:]
+    return found / (np.sqrt(np.average((found**2).sum(axis=1), weights=fans)) or 1)
+
+
+def _correlation(
+    factors: Floats, travellers: Integers, items: Integers, responses: Floats, prior: Floats
+) -> float:
+    """Of what the prior leaves of a response with a guess from the traveller's others, less two errors."""
+    counts = np.bincount(travellers)[travellers]
+
+    def centred(values: Floats) -> Floats:
+        return values - np.bincount(travellers, values)[travellers] / counts
+
+    y, expected = centred(responses), centred(prior[items])
+    y = y - expected * (expected @ y) / (expected @ expected or 1)
+    guesses = np.zeros(len(y))
+    for factor in factors.T:
+        x = centred(factor[items])
+        guesses += x * (np.bincount(travellers, x * y)[travellers] - x * y) / counts
+    return float(guesses @ y / (np.sqrt((guesses @ guesses) * (y @ y)) or 1) - 2 / np.sqrt(len(y)))

@@ -1,0 +1,1 @@
+"""`ontour evaluate feed`."""
