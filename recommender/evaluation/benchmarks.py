@@ -8,9 +8,11 @@ from django.utils.module_loading import import_string
 from recommender.evaluation import (
     backup_speed,
     content_speed,
+    feed_speed,
     import_speed,
     memory_speed,
     ontology_speed,
+    training_speed,
     upkeep_speed,
 )
 from recommender.evaluation.figures import Figure
@@ -21,10 +23,12 @@ BENCHMARKS: dict[str, Callable[[bool], Iterable[Figure]]] = {
     "backup": backup_speed.measure,
     "classify": classify.measure,
     "content": content_speed.measure,
+    "feed": feed_speed.measure,
     "import": import_speed.measure,
     "memory": memory_speed.measure,
     "ontology": ontology_speed.measure,
     "taps": taps.measure,
+    "training": training_speed.measure,
     "upkeep": upkeep_speed.measure,
     **{name: import_string(path) for name, path in settings.ONTOUR_BENCHMARKS.items()},
 }

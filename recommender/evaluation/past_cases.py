@@ -45,7 +45,7 @@ def fill(travellers: int) -> None:
             _add_traveller(rows, number, random, places, segments)
         with transaction.atomic():
             for model, some in rows.items():
-                _insert(model, some)
+                insert_rows(model, some)
 
 
 def _add_traveller(
@@ -95,7 +95,7 @@ def _area(lat: float, lon: float) -> int:
     return area_of(Trip(lat=lat, lon=lon))
 
 
-def _insert(model: type[models.Model], rows: list[dict[str, Any]]) -> None:
+def insert_rows(model: type[models.Model], rows: list[dict[str, Any]]) -> None:
     """Several times faster than `bulk_create`: defaults are worked out once, and no instance is made."""
     fields = [f for f in model._meta.concrete_fields if f.name in rows[0] or not f.primary_key]
     with connection.cursor() as cursor:

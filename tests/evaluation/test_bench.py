@@ -60,3 +60,10 @@ def test_the_backup_benchmark_restores_what_it_backs_up_beside_both_baselines():
 
     assert all(figure["value"] > 0 for figure in figures)
     assert sum(figure["target"] == "at least 2" for figure in figures) == 2
+
+
+def test_the_training_benchmark_gets_the_same_weights_batched_and_in_a_loop():
+    figures = json.loads(bench("training", "--quick", "--json"))["training"]
+
+    assert all(figure["value"] > 0 for figure in figures)
+    assert [figure["met"] for figure in figures if "difference" in figure["label"]] == [True]

@@ -1,0 +1,94 @@
+"""Generated travellers for the `training` benchmark. It runs inside a throw-away installation."""
+
+import sys
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import timedelta
+from random import Random
+
+import numpy as np
+from django.db import transaction
+from django.utils import timezone
+from scipy import sparse
+from sklearn.svm import LinearSVC
+
+from recommender.content.models import NEWS, Item
+from recommender.content.storing import store
+from recommender.engine.interests import svm, training
+from recommender.engine.interests.models import MODELS
+from recommender.engine.interests.vectors import WIDTH, Floats, Integers, Vectors
+from recommender.evaluation.live_items import Writer
+from recommender.evaluation.past_cases import insert_rows, token_of
+from recommender.interests import editions, vectorising
+from recommender.interests.assignment import DEFAULT
+from recommender.interests.labels import labels_of
+from recommender.interests.models import Signal
+from recommender.travellers.models import Traveller, hash_token
+
+LIKES = ["more"] * 4 + ["saved"] * 2 + ["opened"] * 6
+DISLIKES = ["less"] * 3 + ["passed"] * 5
+
+
+def add_items(count: int) -> None:
+    store(Writer(1).records(NEWS, count, "old"), domain=NEWS, origin="bench")
+    vectorising.catch_up()
+
+
+def add_travellers(total: int) -> None:
+    """Each likes three topics and dislikes three, with 20 signals in all."""
+    random, now, by_topic = Random(total), timezone.now(), defaultdict(list)
+    for pk, source_id in Item.objects.values_list("id", "source_id"):
+        by_topic[source_id.partition("/")[0]].append(pk)
+    for first in range(Traveller.objects.count() + 1, total + 1, 5000):
+        numbers, signals = range(first, min(first + 5000, total + 1)), []
+        for number in numbers:
+            topics = random.sample(list(by_topic.values()), 6)
+            for kinds, (a, b, c) in ((LIKES, topics[:3]), (DISLIKES, topics[3:])):
+                at = now - timedelta(days=random.uniform(0, 60))
+                items = zip(random.sample(a + b + c, len(kinds)), kinds, strict=True)
+                signals += [
+                    {"traveller": number, "item": item, "kind": kind, "at": at} for item, kind in items
+                ]
+        with transaction.atomic():
+            insert_rows(Traveller, [{"id": n, "token_hash": hash_token(token_of(n))} for n in numbers])
+            insert_rows(Signal, signals)
+
+
+def compare_solvers(travellers: int) -> None:
+    """Prints the seconds of both, from the same arrays to weights, and the largest difference in a weight."""
+    ids = sorted(Item.objects.values_list("id", flat=True))
+    vectors = editions.vectors_of(editions.current().id, ids)
+    own = labels_of(("range", (1, travellers)))
+    rows = [(traveller, one.thing, one.strength) for traveller in sorted(own) for one in own[traveller]]
+    owners, items, strengths = map(np.array, zip(*rows, strict=True))
+    labels = training.Labels(owners, np.searchsorted(ids, items), strengths > 0, abs(strengths))
+    started = time.perf_counter()
+    batched = training.train(DEFAULT, vectors, labels)
+    between = time.perf_counter()
+    singly = list(_loop(vectors, labels))
+    ended = time.perf_counter()
+    pairs = zip(batched.values(), singly, strict=True)
+    gap = max(abs(weights.dense()[columns] - values).max() for weights, (columns, values) in pairs)
+    sys.stdout.write(f"{between - started} {ended - between} {gap}\n")
+
+
+def _loop(vectors: Vectors, labels: training.Labels) -> Iterator[tuple[Integers, Floats]]:
+    """The same problems, each cut down to the columns that it uses, which is the loop's fastest form."""
+    model = MODELS[DEFAULT]
+    seen, offsets = model.seen(vectors), model.given[1] * vectors.column(model.given[0])
+    matrix = sparse.csr_array(
+        (seen.values.astype(float), seen.columns.astype(np.int32), seen.starts), (len(seen), WIDTH)
+    )
+    for own in np.split(np.arange(len(labels.items)), np.flatnonzero(np.diff(labels.travellers)) + 1):
+        rows, liked = labels.items[own], labels.liked[own]
+        x, signs = matrix[rows], np.where(liked, 1, -1)
+        margins = np.maximum(1 - signs * offsets[rows], svm.LEAST_MARGIN)
+        costs = (
+            model.cost * labels.weights[own] * len(own) / (2 * np.where(liked, liked.sum(), (~liked).sum()))
+        )
+        columns, renumbered = np.unique(x.indices, return_inverse=True)
+        values = x.data / np.repeat(margins, np.diff(x.indptr))
+        x = sparse.csr_array((values, renumbered.astype(np.int32), x.indptr.astype(np.int32)))
+        solver = LinearSVC(loss="hinge", fit_intercept=False, tol=svm.TOLERANCE, max_iter=100_000)
+        yield columns, solver.fit(x, signs, costs * margins).coef_[0]
