@@ -134,6 +134,6 @@ def _store(area: Area, reply: bytes) -> None:
         loaded_at=timezone.now(),
         name=names_at([area.square.centre])[0][:200],
         places=places,
-        report=vars(report),
+        report=report.as_json(),
         detail=", ".join(f"{getattr(report, outcome):,} {outcome}" for outcome in outcomes),
     )

@@ -11,6 +11,15 @@ from recommender.catalogue.listings import OSM_IDS
 from recommender.catalogue.models import Feature, Place
 from recommender.catalogue.names import public_id
 from recommender.importers import rows
+from recommender.importers.formats.exported import (
+    LAST,
+    MARK,
+    OWN_PREFIX,
+    PLAIN,
+    USUAL_TYPES,
+    cell_of,
+    heading_of,
+)
 from recommender.importers.formats.records import Record
 from spreadsheets.writing import CONTENT_TYPES, csv_chunks
 
@@ -18,8 +27,6 @@ BATCH = 2000
 ODBL = "Open Database License (ODbL) 1.0, https://opendatacommons.org/licenses/odbl/1-0/"
 OSM_LICENCE = f"© OpenStreetMap contributors, https://www.openstreetmap.org/copyright. {ODBL}"
 OTHER_LICENCE = f"The terms of its own source; where combined with OpenStreetMap’s data, the {ODBL}"
-PLAIN = ("id", "name", "lat", "lon", "kinds", "hours", "address", "phone", "website", "prominence")
-LAST = ("ontour", "licence")
 _JSON = ("names", "kinds", "features", "lacks", "footprint")
 
 
@@ -39,18 +46,16 @@ def _batches() -> Iterator[list[tuple[int, Record]]]:
         yield batch
 
 
-def _features() -> dict[str, tuple[str, str]]:
-    """By name, each feature's heading and type."""
-    features = Feature.objects.exclude(name__in=SITUATIONAL).values_list("name", "type")
-    return {name: (f"feature:{name}" if name in (*PLAIN, *LAST) else name, kind) for name, kind in features}
+def _features() -> dict[str, str]:
+    return dict(Feature.objects.exclude(name__in=SITUATIONAL).values_list("name", "type"))
 
 
-def _properties(place: int, record: Record, features: dict[str, tuple[str, str]]) -> dict[str, Any]:
-    source_id = record.source_id or f"list/ontour/{place}"
-    known = {name: value for name, value in record.features.items() if name in features}
+def _properties(place: int, record: Record, types: dict[str, str]) -> dict[str, Any]:
+    source_id = record.source_id or f"{OWN_PREFIX}{place}"
+    known = {name: value for name, value in record.features.items() if name in types}
     rest = {
         "id": source_id,
-        "types": {name: features[name][1] for name in known},
+        "types": {name: types[name] for name in known if name not in USUAL_TYPES},
         "names": record.names,
         "lacks": record.lacks,
         "footprint": record.footprint,
@@ -58,30 +63,27 @@ def _properties(place: int, record: Record, features: dict[str, tuple[str, str]]
     return {
         "id": public_id(source_id),
         **{name: getattr(record, name) for name in PLAIN[1:]},
-        **{features[name][0]: value for name, value in known.items()},
-        "ontour": {name: value for name, value in rest.items() if value},
+        **{heading_of(name): value for name, value in known.items()},
+        MARK: {name: value for name, value in rest.items() if value},
         "licence": OSM_LICENCE if source_id.startswith(OSM_IDS) else OTHER_LICENCE,
     }
 
 
-def _cell(value: Any) -> Any:
-    if isinstance(value, list):
-        return ";".join(value)
-    return orjson.dumps(value).decode() if isinstance(value, dict) else value
-
-
 def as_csv() -> Iterator[bytes]:
-    features = _features()
-    header = [*PLAIN, *(heading for heading, _type in features.values()), *LAST]
-    places = (_properties(*place, features) for batch in _batches() for place in batch)
-    yield from csv_chunks(header, ([_cell(place.get(name)) for name in header] for place in places))
+    types = _features()
+    header = [*PLAIN, *map(heading_of, types), *LAST]
+    places = (_properties(*place, types) for batch in _batches() for place in batch)
+    yield from csv_chunks(header, ([cell_of(place.get(name)) for name in header] for place in places))
 
 
 def as_geojson() -> Iterator[bytes]:
     features, comma = _features(), b"\n"
-    yield b'{"type":"FeatureCollection","generator":"ontour","licence":%s,"features":[' % orjson.dumps(
-        f"Places from OpenStreetMap: {OSM_LICENCE}"
-    )
+    head = {
+        "type": "FeatureCollection",
+        "generator": MARK,
+        "licence": f"OpenStreetMap’s places: {OSM_LICENCE}",
+    }
+    yield orjson.dumps(head)[:-1] + b',"features":['
     for batch in filter(None, _batches()):
         lines = []
         for place in batch:
