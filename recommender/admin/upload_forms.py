@@ -45,9 +45,7 @@ class FilesForm(forms.Form):
         files = self.cleaned_data["files"]
         if len(files) > MOST_FILES or sum(file.size for file in files) > MOST_MEGABYTES * 1024**2:
             raise forms.ValidationError(
-                _(
-                    "An upload holds at most %(files)d files and %(size)d MB. For more, use ontour import_places."
-                ),
+                _("Upload at most %(files)d files and %(size)d MB. For more, use ontour import_places."),
                 params={"files": MOST_FILES, "size": MOST_MEGABYTES},
             )
         # File systems count a name in bytes.

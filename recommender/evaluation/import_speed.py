@@ -14,7 +14,7 @@ SIZES = (10_000, 100_000, 1_000_000)
 QUICK_SIZES = (100, 200, 2000)
 
 
-def _baseline(path: Path, method: str) -> float:
+def baseline(path: Path, method: str) -> float:
     module = row_by_row.__name__
     code = f"import {module}; print({module}.seconds_per_place({str(path)!r}, {method!r}))"
     with temporary_installation() as installation:
@@ -26,7 +26,7 @@ def measure(quick: bool) -> Iterator[Figure]:
     with TemporaryDirectory(prefix="ontour-bench-") as folder:
         path = Path(folder, "towns.osm.pbf")
         write_towns(path, country(sample))
-        baselines = {method: _baseline(path, method) for method in ("update_or_create", "save")}
+        baselines = {method: baseline(path, method) for method in ("update_or_create", "save")}
         for method, seconds in baselines.items():
             yield Figure(f"Baseline: {method} for each of {sample:,} places", seconds * 1e6, "µs a place")
         each = {}

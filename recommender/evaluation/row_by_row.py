@@ -4,14 +4,24 @@ They merge nothing, store no landmarks and tell no worker, all of which the real
 """
 
 import time
+from collections.abc import Iterator
+from contextlib import ExitStack
 from pathlib import Path
 from unittest.mock import patch
 
 from django.db.models import Model
 
 from recommender.catalogue.models import Place, derived_fields
-from recommender.importers.formats.files import read_file
-from recommender.importers.formats.records import Record
+from recommender.importers.formats.files import join_tables, open_files
+from recommender.importers.formats.records import Entry, Record
+from recommender.importers.places import checked_choices
+
+
+def _entries(path: Path) -> Iterator[Entry]:
+    with ExitStack() as stack:
+        [file] = open_files([path], choices := checked_choices(), stack)
+        join_tables([file], choices)
+        yield from file.reader.entries() if file.reader else file.objects or ()
 
 
 def seconds_per_place(path: str, method: str) -> float:
@@ -22,7 +32,7 @@ def seconds_per_place(path: str, method: str) -> float:
     derived_fields("", {}, 0, 0)
     started, count = time.perf_counter(), 0
     with patch.object(Place, "save", Model.save):
-        for record in read_file(Path(path)):
+        for record in _entries(Path(path)):
             if isinstance(record, Record):
                 derived = derived_fields(record.name, record.names, record.lat, record.lon)
                 fields = record._asdict() | dict(zip(("cell", "zone", "key", "search"), derived, strict=True))

@@ -22,7 +22,9 @@ NEAR_ROW_M = 75
 FARTHEST_M = NEAR_ROW_M + 2 * MAX_REACH_M
 _ARTICLES = frozenset({"the", "le", "la", "les", "el", "los", "las", "il", "der", "die", "das", "de", "het"})
 _TRADES = frozenset(
-    ["restaurant", "restaurante", "ristorante", "restaurang", "ravintola", "restauracja", "trattoria", "osteria", "pizzeria", "gasthaus", "gasthof", "gaststatte", "bistro", "brasserie", "cafe", "caffe", "cafeteria", "bar", "pub", "hotel", "hostel", "albergo", "pension", "and"]
+    """restaurant restaurante ristorante restaurang ravintola restauracja trattoria osteria pizzeria gasthaus
+    gasthof gaststatte bistro brasserie cafe caffe cafeteria bar pub hotel hostel albergo pension and
+    """.split()  # noqa: SIM905
 )
 _PLAIN_WORDS = _ARTICLES | _TRADES
 _FOOD = frozenset({"eat", "coffee", "drink"})

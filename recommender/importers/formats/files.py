@@ -83,7 +83,7 @@ def _open(path: Path, choices: Choices, stack: ExitStack) -> Opened:
             b"OSMHeader" in start[:16] or start[:1] == b"<" or {".osm", ".pbf"}.intersection(path.suffixes)
         ):
             return Opened(path, read_osm(path, choices.features))
-        file: BinaryIO = stack.enter_context(path.open("rb") if stream.seekable() else TemporaryFile())
+        file: BinaryIO = stack.enter_context(path.open("rb") if stream.seekable() else TemporaryFile())  # noqa: SIM115
         if not stream.seekable():
             copyfileobj(stream, file)
             file.seek(0)

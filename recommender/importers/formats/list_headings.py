@@ -32,21 +32,23 @@ FLAGS = {
 }
 VOCABULARY = Vocabulary(
     {
-        "id": """source_id place_id poi_id venue_id business_id restaurant_id hotel_id shop_id store_id site_id
-            location_id facility_id identifier uid uuid guid global_id identifiant identificador identificativo
-            kennung tunnus full_id osm_id pk ref #property 識別子 objectid fid gid no nr 番号 编号 編號 번호""",
-        "name": """place_name poi_name venue_name business_name restaurant_name hotel_name shop_name store_name
-            site_name facility_name location_name display_name trading_name dba_name dba nom nombre nome naam
-            navn namn nimi nazwa název név nume adı название наименование назва όνομα 名称 名前 施設名 施設名称
-            店名 店舗名 店舗名称 名稱 이름 명칭 시설명 업소명 상호명 ชื่อ اسم الاسم title titel titre título titolo
-            bezeichnung denominación denominazione dénomination designação libellé intitulé rótulo insegna
-            nom_offre nom_du_poi nom_commercial nom_établissement nom_du_lieu nombre_comercial place venue
-            restaurant establishment attraction label""",
+        "id": """source_id place_id poi_id venue_id business_id restaurant_id hotel_id shop_id store_id
+            site_id location_id facility_id identifier uid uuid guid global_id identifiant identificador
+            identificativo kennung tunnus full_id osm_id pk ref #property 識別子 objectid fid gid no nr
+            番号 编号 編號 번호""",
+        "name": """place_name poi_name venue_name business_name restaurant_name hotel_name shop_name
+            store_name site_name facility_name location_name display_name trading_name dba_name dba nom
+            nombre nome naam navn namn nimi nazwa název név nume adı название наименование назва όνομα
+            名称 名前 施設名 施設名称 店名 店舗名 店舗名称 名稱 이름 명칭 시설명 업소명 상호명 ชื่อ اسم
+            الاسم title titel titre título titolo bezeichnung denominación denominazione dénomination
+            designação libellé intitulé rótulo insegna nom_offre nom_du_poi nom_commercial
+            nom_établissement nom_du_lieu nombre_comercial place venue restaurant establishment
+            attraction label""",
         **positions.HEADINGS,
         "kind": "kinds",
-        "category": """categories type place_type venue_type poi_type facility_type business_type kategorie typ
-            art catégorie categoría tipo tipologia soort categorie kategori tyyppi kategoria rodzaj категория
-            тип 種別 種類 分類 カテゴリ カテゴリー 类别 類別 분류""",
+        "category": """categories type place_type venue_type poi_type facility_type business_type
+            kategorie typ art catégorie categoría tipo tipologia soort categorie kategori tyyppi
+            kategoria rodzaj категория тип 種別 種類 分類 カテゴリ カテゴリー 类别 類別 분류""",
         "cuisine": """cuisines food_type type_of_food küche kueche cocina tipo_de_cocina cucina cozinha keuken
             keittiö kök kuchnia кухня 料理 ジャンル 菜系 *cuisine""",
         "price": prices.HEADINGS,
@@ -58,8 +60,8 @@ VOCABULARY = Vocabulary(
             schedule timings""",
         "days": """open_days opening_days days_open day weekday weekdays day_of_week available_date tage
             wochentage öffnungstage jours días giorni dagen 利用可能曜日 営業日 曜日""",
-        "opens": """opening_time open_time opens_at open_from start_time opening open öffnet ouverture apertura
-            hora_apertura abertura 開始時間 開店時間 開館時刻""",
+        "opens": """opening_time open_time opens_at open_from start_time opening open öffnet ouverture
+            apertura hora_apertura abertura 開始時間 開店時間 開館時刻""",
         "closes": """closing_time close_time closes_at open_until end_time closing close schließt fermeture
             cierre hora_cierre chiusura fecho 終了時間 閉店時間 閉館時刻""",
         **{day: f"{others} hours_{day} {day}_hours" for day, others in WEEKDAYS.items()},
@@ -86,6 +88,7 @@ _LANGUAGES = "ar ca cs da de el en es eu fi fr gl he hu it ja ko nl pl pt ro ru 
 _TRANSLATED = re.compile(
     rf"(?:name|title|nom|nombre|nome|naam|nimi)[_:. (]+({_LANGUAGES.replace(' ', '|')})\)?"
 )
+_SPELT_OUT = {"名称_英語": "en", "english_name": "en"}
 _OWN_NAME = re.compile(r"(?:name|nom|nombre|nome|naam|denomin\w+)_.+|.+_name")
 _NOT_ITS_NAME = re.compile("street|city|town|district|region|country|contact|owner|file|user|via|commune|rue")
 
@@ -94,7 +97,7 @@ def translations(headings: list[str]) -> dict[str, int]:
     """The columns like name_en, by language."""
     keys = [column_key(heading) for heading in headings]
     found = {match[1]: index for index, key in enumerate(keys) if (match := _TRANSLATED.fullmatch(key))}
-    return found | {"en": index for index, key in enumerate(keys) if key in ("名称_英語", "english_name")}
+    return found | {code: keys.index(key) for key, code in _SPELT_OUT.items() if key in keys}
 
 
 def find(headings: list[str], chosen: dict[str, str]) -> dict[str, int]:

@@ -9,15 +9,18 @@ from recommender.importers.formats.osm_kinds import ROLES, Verdict
 
 # By OpenStreetMap category, or by kind where the word is no more exact than that.
 _OTHER_WORDS = {
-    "eat": "food dining eating eatery gastronomie gastronomia gastronomy essen restauration restauración comer",
-    "restaurant": """restaurante ristorante ristoranti restaurang ravintola restauracja restaurace ресторан
-        gaststätte gasthaus trattoria osteria pizzeria bistro brasserie diner レストラン 飲食店 餐厅 餐廳 음식점""",
+    "eat": """food dining eating eatery gastronomie gastronomia gastronomy essen restauration
+        restauración comer""",
+    "restaurant": """restaurante ristorante ristoranti restaurang ravintola restauracja restaurace
+        ресторан gaststätte gasthaus trattoria osteria pizzeria bistro brasserie diner レストラン 飲食店
+        餐厅 餐廳 음식점""",
     "fast_food": "imbiss takeaway snack_bar",
     "cafe": "caffè cafetería coffee_shop coffeehouse kahvila kawiarnia kavárna кафе カフェ 喫茶店 카페",
     "drink": "nightlife",
     "bar": "bares бар バー 酒吧",
     "pub": "kneipe taberna 居酒屋",
-    "stay": "accommodation lodging unterkunft unterkünfte hébergement alojamiento alloggio alojamento 宿泊施設",
+    "stay": """accommodation lodging unterkunft unterkünfte hébergement alojamiento alloggio alojamento
+        宿泊施設""",
     "hotel": "hoteles hotéis albergo alberghi hotell hotelli отель гостиница ホテル 旅館 酒店 호텔",
     "hostel": "albergue ostello jugendherberge auberge_de_jeunesse",
     "guest_house": "guesthouse pension hostal b_b bed_and_breakfast bed_breakfast",
@@ -32,7 +35,8 @@ _OTHER_WORDS = {
     "place_of_worship": "kirche église iglesia chiesa igreja temple shrine mosque synagogue 神社 寺院",
     "theatre": "theater teatro",
     "beach": "strand plage playa spiaggia praia",
-    "shop": "shopping store retail geschäft laden einkaufen magasin commerce tienda comercio negozio loja winkel",
+    "shop": """shopping store retail geschäft laden einkaufen magasin commerce tienda comercio negozio
+        loja winkel""",
     "marketplace": "market markt marché mercado mercato",
 }
 _SHOPS = "bakery books butcher clothes convenience deli florist gift souvenir supermarket wine"

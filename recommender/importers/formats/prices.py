@@ -68,7 +68,8 @@ _WORDS = {
             preiswert niedrig bon_marché pas_cher économique bas barato económico bajo baixo basso goedkoop
             laag halpa edullinen tani дешево 安い 便宜 저렴""",
         2: """medium moderate moderately mid middle mid_range midrange average normal standard reasonable
-            mittel moyen modéré medio media moderado gemiddeld keskihintainen średni средний 普通 中等 보통""",
+            mittel moyen modéré medio media moderado gemiddeld keskihintainen średni средний 普通 中等
+            보통""",
         3: """high expensive pricey upscale teuer hoch gehoben cher élevé caro alto costoso duur hoog dyr
             kallis drogi дорого 高い 贵""",
         4: """very_high very_expensive luxury luxurious premium fine_dining sehr_teuer luxus très_cher luxe

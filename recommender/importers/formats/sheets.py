@@ -19,7 +19,8 @@ SAMPLE = 1000
 _ANSWERS = {
     fold(word): answer
     for answer, words in {
-        "yes": "yes y true t 1 x ✓ ✔ only designated completely full free wlan ja oui sí sim wahr vrai tak 有 あり 可 ○",
+        "yes": """yes y true t 1 x ✓ ✔ only designated completely full free wlan ja oui sí sim wahr vrai
+            tak 有 あり 可 ○""",
         "no": "no n false f 0 none no_accessibility nein nee nej non não falsch faux nie 無 なし 不可 ×",
         "limited": "limited partial partially partly teilweise eingeschränkt partiel parcial parziale",
     }.items()
