@@ -3,6 +3,7 @@
 import json
 import logging
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
@@ -20,10 +21,28 @@ MOST_ATTEMPTS = 5
 RETRY = timedelta(minutes=5)
 
 logger = logging.getLogger(__name__)
+_finishing = threading.Event()
+# Threads that are doing a run.
+_busy: set[int] = set()
 
 
 def perform(run_id: int) -> bool:
     """False if the run was not this worker's to do: it is taken or done, or its job is running already."""
+    _busy.add(threading.get_ident())
+    try:
+        return not _finishing.is_set() and _perform(run_id)
+    finally:
+        _busy.discard(threading.get_ident())
+
+
+def finish() -> None:
+    """Begin no more runs in this process, and wait for those in hand."""
+    _finishing.set()
+    while _busy:
+        time.sleep(0.05)
+
+
+def _perform(run_id: int) -> bool:
     if not (run := _claim(run_id)):
         return False
     # Should the run be given up for lost and claimed again, this worker no longer writes to it.

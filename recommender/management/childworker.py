@@ -1,11 +1,13 @@
 """The job worker that `ontour serve` keeps running when there is no Redis."""
 
+import os
 import subprocess
 import sys
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from typing import IO, cast
 
 COMMAND = (sys.executable, "-c", "from config.script import main; main()", "worker", "--child")
 LONGEST_PAUSE_S = 60
@@ -29,12 +31,12 @@ def _keep_running(stopping: threading.Event, grace_s: float) -> None:
     while not stopping.wait(pause):
         started = time.monotonic()
         # In a session of its own, so that Ctrl-C is the parent's alone to answer.
-        # It ends at once when its standard input is closed, as it is on leaving this block.
         with subprocess.Popen(COMMAND, stdin=subprocess.PIPE, start_new_session=True) as child:
-            while child.poll() is None and not stopping.wait(0.5):
+            while child.poll() is None and not stopping.wait(0.2):
                 pass
-            child.terminate()
-            with suppress(subprocess.TimeoutExpired):
+            # A byte asks it to finish; the end of its input, on leaving this block, ends it at once.
+            with suppress(BrokenPipeError, subprocess.TimeoutExpired):
+                os.write(cast(IO, child.stdin).fileno(), b".")
                 child.wait(grace_s)
         lasted = time.monotonic() - started > LONGEST_PAUSE_S
         pause = 1 if lasted else min(2 * pause + 1, LONGEST_PAUSE_S)

@@ -87,7 +87,7 @@ def restore(path: Path, *, replace: bool, progress: Progress = iter) -> Manifest
                 for table in progress(manifest.tables):
                     _load(table, read)
             connection.check_constraints()
-            call_command(migrate.Command(), verbosity=0)
+            _upgrade(manifest)
             Installation.objects.update(restored_at=timezone.now(), worker_seen_at=None)
             _write_files(manifest)
     return manifest
@@ -103,20 +103,29 @@ def _check(path: Path, manifest: Manifest) -> None:
 
 
 def _migrate_to(manifest: Manifest) -> None:
-    executor = MigrationExecutor(connection)
-    graph, applied = executor.loader.graph, set(map(tuple, manifest.migrations))
-    then = {
-        key for key, one in graph.nodes.items() if key in applied or applied >= {*(one.replaces or [key])}
-    }
-    # Were an earlier migration named after a later one, Django would go back to it.
-    executor.migrate(
-        sorted(key for key in then if not any(c.key in then for c in graph.node_map[key].children))
-    )
+    executor, applied = MigrationExecutor(connection), set(map(tuple, manifest.migrations))
+    latest = executor.loader.graph.leaf_nodes()
+    plan = [
+        (one, backwards)
+        for one, backwards in executor.migration_plan(latest)
+        if applied.issuperset(one.replaces or [(one.app_label, one.name)])
+    ]
+    executor.migrate(latest, plan)
+
+
+def _upgrade(manifest: Manifest) -> None:
+    call_command(migrate.Command(), verbosity=0)
+    # SQLite changes a table by copying it, and the copy forgets the ids of deleted rows.
+    remaining = tables.names()
+    for table in manifest.tables:
+        if table.name in remaining:
+            tables.database().continue_ids(table)
 
 
 def _load(table: Table, read: Callable[[], Any]) -> None:
     try:
         tables.database().write(table, iter(read, None))
+        tables.database().continue_ids(table)
     except (DataError, IntegrityError) as error:
         raise CommandError(
             _("This database cannot hold a row of %(table)s, so nothing was changed: %(cause)s")

@@ -83,6 +83,8 @@ class SQLite:
         with connection.wrap_database_errors:
             marks = ", ".join("?" * len(table.columns))
             connection.connection.executemany(f"INSERT INTO {table} VALUES ({marks})", rows)
+
+    def continue_ids(self, table: Table) -> None:
         if table.last_id > self.describe(table.name).last_id:
             _run("DELETE FROM sqlite_sequence WHERE name = %s", table.name)
             _run("INSERT INTO sqlite_sequence VALUES (%s, %s)", table.name, table.last_id)
@@ -148,7 +150,8 @@ class PostgreSQL:
 
     def describe(self, name: str) -> Table:
         ids = [
-            _run(f"SELECT last_value * is_called::int FROM {one}")[0][0] for one, _ in self._sequences(name)
+            _run(f"SELECT last_value - 1 + is_called::int FROM {one}")[0][0]
+            for one, _ in self._sequences(name)
         ]
         return Table(name, list(self._types(name)), max(ids, default=0))
 
@@ -167,13 +170,15 @@ class PostgreSQL:
         ):
             for row in rows:
                 copy.write_row(row)
+
+    def continue_ids(self, table: Table) -> None:
         for sequence, column in self._sequences(table.name):
             following = f"greatest(max({column}), %s) + 1"
             _run(f"SELECT setval(%s, {following}, false) FROM {_quoted(table.name)}", sequence, table.last_id)
 
     def keep_others_out(self) -> None:
         if _run(
-            "SELECT FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()"
+            "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()"
             " AND application_name = current_setting('application_name')"
         ):
             raise InUse

@@ -73,8 +73,8 @@ def test_stopping_leaves_no_worker_and_no_log_of_positions(ontour, send, number,
 
         send(server.process.pid, number)
 
-        # The output ends only when every process that shares it has gone; at 20 s they would be killed.
-        assert server.process.communicate(timeout=19)[0] == ""
+        # The output ends only when every process that shares it has gone; at 10 s they would be killed.
+        assert server.process.communicate(timeout=9.5)[0] == ""
         assert server.process.returncode == code
         assert len(children) >= 2
 

@@ -22,8 +22,8 @@ from recommender.management.listening import Address, free_address
 # Threads that only wait, for a request's body or for its turn; they are started as they are needed.
 WAITING_THREADS = 512
 # How long requests, and after them jobs, may take to finish when the server is told to stop.
-GRACE_S = 20
-# In memory where there is such a folder: a mapped file on a full disk would kill the worker that writes to it.
+GRACE_S = 10
+# In memory if possible: a mapped file on a full disk would kill the worker that writes to it.
 COUNTERS_IN = "/dev/shm" if os.access("/dev/shm", os.W_OK) else None
 
 

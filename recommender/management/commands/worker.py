@@ -15,6 +15,7 @@ from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 
 from ontology.management.base import DatabaseCommand
+from recommender.jobs import running
 from recommender.jobs.registry import periods
 from recommender.jobs.watching import watch
 from recommender.operations.identity import exit_once_restored
@@ -62,11 +63,19 @@ class Command(DatabaseCommand):
         warnings.simplefilter("ignore", SecurityWarning)
         worker = app.Worker(pool="threads", concurrency=threads, quiet=True, without_heartbeat=True)
         worker.start()
+        running.finish()
         if worker.exitcode:
             raise CommandError(_("The worker stopped because of the error above."))
 
 
 def _exit_with_parent() -> None:
     """The parent holds the other end of standard input, which closes even when it is killed outright."""
-    os.read(sys.stdin.fileno(), 1)
+    while os.read(sys.stdin.fileno(), 1):
+        threading.Thread(target=_exit_when_idle, daemon=True).start()
+    os._exit(0)
+
+
+def _exit_when_idle() -> None:
+    """Celery's own shutdown would take seconds even with no job in hand."""
+    running.finish()
     os._exit(0)
