@@ -23,6 +23,8 @@ ZONE_HOURS = {
 
 _ISO = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?|\d{8}T\d{4,6}Z?")
 _EPOCH = re.compile(r"(1\d{9})(?:\d{3}|\.\d+)?")
+# How a spreadsheet shows a date of 1982 to 2064 in a cell that has lost its format.
+_SERIAL = re.compile(r"([345]\d{4})(\.\d+)?")
 _YEAR_FIRST = re.compile(r"(\d{4})(?:[-/.] ?(\d\d?)[-/.] ?(\d\d?)|(\d\d)(\d\d))(?!\d)\.?")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?![\d:])")
 _DAY, _YEAR = r"(?P<day>\d\d?)(?:st|nd|rd|th|er|o)?", r"(?P<year>\d{4}|\d\d)(?![\d:])"
@@ -160,6 +162,10 @@ def read_moment(text: str, order: str | None = None) -> date | datetime:
             return datetime.fromisoformat(text)
     if epoch := _EPOCH.fullmatch(text):
         return datetime.fromtimestamp(int(epoch[1]), UTC)
+    if serial := _SERIAL.fullmatch(text):
+        day = date(1899, 12, 30) + timedelta(int(serial[1]))
+        seconds = round(float(serial[2] or 0) * 24 * 3600)
+        return datetime.combine(day, time()) + timedelta(seconds=seconds) if seconds else day
     try:
         day, rest = _date(_fold(text), order)
         if not (rest := _BEFORE_TIME.sub("", rest, count=1)):

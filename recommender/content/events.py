@@ -75,7 +75,7 @@ def show_in_feed(cells: Collection[int] | None = None) -> str:
     for (origin, sample), records in lists.items():
         run.add(records, storing.Listing(domain, origin, sample=sample))
     current = {event.id for _date, event in soonest.values()}
-    live = items.filter(Q(expires_at__gt=now) | Q(listed_at__gt=now - GRACE))
+    live = items.filter(Q(expires_at__gt=now) | Q(listed_at__gte=now - GRACE))
     stale = [
         item
         for item, place, listed_at in live.values_list("id", "place", "listed_at")

@@ -6,7 +6,7 @@ from django.db import models, transaction
 from django.db.models import Exists, F, OuterRef
 from django.utils import timezone
 
-from recommender.content.models import ContentRevision, Domain, Item
+from recommender.content.models import Domain, Item, next_revision
 from recommender.content.storing import BATCH
 
 
@@ -26,8 +26,8 @@ def delete_lapsed() -> str:
     ids, deleted = list(unwanted.values_list("id", flat=True)), 0
     for start in range(0, len(ids), BATCH):
         with transaction.atomic():
-            # No import may be reviving one of them meanwhile.
-            ContentRevision.objects.select_for_update().get()
+            # An import that planned to bring one of them back must plan again.
+            next_revision()
             counts = unwanted.filter(id__in=ids[start : start + BATCH]).only("id").delete()[1]
             deleted += counts.get(Item._meta.label, 0)
     return f"{deleted:,} expired items deleted."

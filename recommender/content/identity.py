@@ -85,7 +85,8 @@ def same_by_id(new: ItemRecord, old: ItemRecord, *, same_origin: bool) -> bool:
     if not same_origin:
         return not (moved or redated) and (new.title == old.title or _same_text(new, old))
     if new.starts_at:
-        return _alike(new.title, old.title) or _same_text(new, old)
+        same_event = new.place_id is not None and new.place_id == old.place_id
+        return same_event or _alike(new.title, old.title) or _same_text(new, old)
     if moved and redated:
         return new.title == old.title and new.text == old.text
     if moved:

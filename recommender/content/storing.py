@@ -1,28 +1,33 @@
 """The one way in which items are written."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
-from recommender.catalogue import names
-from recommender.content import identity
+from recommender.content import identity, rows
 from recommender.content.identity import Listed
-from recommender.content.models import ContentRevision, Domain, Item, ItemQuerySet, Source, next_revision
+from recommender.content.models import (
+    ContentRevision,
+    Domain,
+    Item,
+    ItemQuerySet,
+    Source,
+    next_revision,
+    wording,
+)
 from recommender.content.records import ItemRecord
+from recommender.content.rows import Held
 
 # One transaction, short enough that a traveller's tap hardly waits for it.
 BATCH = 450
 # How long something with no stated end is taken to last.
 UNSTATED_LENGTH = timedelta(hours=2)
-
-_STATE = ("id", "key", "origin", "via_id", "first_seen", "text_revision")
-_REWRITTEN = [*ItemRecord._fields, "key", "origin", "via", "search", "ranked_at", "listed_at"]
 
 
 @dataclass
@@ -31,18 +36,6 @@ class Counts:
     updated: int = 0
     unchanged: int = 0
     merged: int = 0
-
-
-class Held(NamedTuple):
-    """A stored item."""
-
-    record: ItemRecord
-    id: int
-    key: int
-    origin: str
-    via_id: int | None
-    first_seen: datetime
-    text_revision: int
 
 
 @dataclass(frozen=True)
@@ -54,9 +47,15 @@ class Listing:
     via: Source | None = None
     sample: bool = False
 
-    @property
-    def items(self) -> ItemQuerySet:
-        return Item.objects.filter(domain=self.domain, origin=self.origin, sample=self.sample)
+
+@dataclass
+class _Plan:
+    """For one batch. It holds for as long as the content revision stays."""
+
+    revision: int
+    outcomes: Counter[str] = field(default_factory=Counter)
+    found: list[int] = field(default_factory=list)
+    written: list[Held] = field(default_factory=list)
 
 
 class Store:
@@ -83,92 +82,65 @@ class Store:
         self._earlier.update((slug, key) for one in fresh for key in (one.key, one.exact))
         self.counts.merged += len(cleaned) - len(fresh)
         for start in range(0, len(fresh), BATCH):
-            with transaction.atomic():
-                # An import of the same list waits here, and then finds these items stored.
-                ContentRevision.objects.select_for_update().get()
-                self._write(_matched(fresh[start : start + BATCH], listing, self.listed), listing)
+            self._add(fresh[start : start + BATCH], listing)
             if progress:
                 progress(min(start + BATCH, len(fresh)))
 
-    def _write(self, pairs: list[tuple[Listed, Held | None]], listing: Listing) -> None:
-        new, changed, relisted = [], [], []
-        for one, held in pairs:
-            if held is None:
-                self.counts.created += 1
-                new.append(self._item(one, listing, None))
-                continue
-            expiry = self._expiry(one.record, listing.domain)
-            via_id = listing.via and listing.via.pk
-            if held.via_id not in (None, via_id) and held.origin != listing.origin and via_id:
-                # Two sources that carry one story would otherwise rewrite it in turns.
-                self.counts.merged += 1
-                same, owned = True, True
-                one = Listed(held.record._replace(expires_at=None), held.key, None, "")
-            else:
-                same = one.record[:-1] == held.record[:-1]
-                owned = (held.key, held.origin, held.via_id) == (
-                    one.key,
-                    listing.origin,
-                    via_id or held.via_id,
-                )
-                self.counts.unchanged += same
-                self.counts.updated += not same
-            if same and owned and self._near(held.record.expires_at, expiry, one.record):
-                relisted.append(held.id)
-            else:
-                changed.append((self._item(one, listing, held), held))
-        if self.dry_run:
-            return
-        Item.objects.filter(id__in=relisted).update(listed_at=self.now)
-        if not (new or changed):
-            return
-        revision = next_revision()
-        for item in new:
-            item.revision = item.text_revision = revision
-        for item, held in changed:
-            reworded = (item.title, item.text, item.tags) != (
-                held.record.title,
-                held.record.text,
-                held.record.tags,
-            )
-            item.revision, item.text_revision = revision, revision if reworded else held.text_revision
-        self.listed.update(item.pk for item in Item.objects.bulk_create(new))
-        Item.objects.bulk_create(
-            [item for item, _ in changed],
-            update_conflicts=True,
-            unique_fields=["id"],
-            update_fields=[*_REWRITTEN, "revision", "text_revision"],
-        )
+    def _add(self, batch: list[Listed], listing: Listing) -> None:
+        # Planned with no lock held, which is when travellers' writes get their turn on SQLite.
+        plan = self._plan(batch, listing)
+        if not self.dry_run:
+            with transaction.atomic():
+                if ContentRevision.objects.select_for_update().get().number != plan.revision:
+                    plan = self._plan(batch, listing)
+                Item.objects.filter(id__in=plan.found).update(listed_at=self.now)
+                if plan.written:
+                    rows.write(plan.written, revision := next_revision(), self.now)
+                    self.listed.update(Item.objects.filter(revision=revision).values_list("id", flat=True))
+        self.listed.update(plan.found)
+        for outcome, count in plan.outcomes.items():
+            setattr(self.counts, outcome, getattr(self.counts, outcome) + count)
 
-    def _expiry(self, record: ItemRecord, domain: Domain) -> datetime | None:
+    def _plan(self, batch: list[Listed], listing: Listing) -> _Plan:
+        plan = _Plan(ContentRevision.objects.get().number)
+        via_id = listing.via.pk if listing.via else None
+        for one, held in zip(batch, _matched(batch, listing, self.listed), strict=True):
+            record = one.record._replace(expires_at=self._expiry(one.record, listing.domain, held))
+            item = Held(
+                record, listing.domain.slug, listing.sample, one.key, listing.origin, via_id, self.now
+            )
+            if held is None:
+                outcome = "created"
+            elif via_id and held.via_id not in (None, via_id) and held.origin != listing.origin:
+                # Two sources that carry one story would otherwise rewrite it in turns.
+                outcome = "merged"
+                item = held._replace(record=held.record._replace(expires_at=record.expires_at))
+            else:
+                outcome = "unchanged" if record[:-1] == held.record[:-1] else "updated"
+                item = item._replace(
+                    id=held.id,
+                    via_id=via_id or held.via_id,
+                    first_seen=held.first_seen,
+                    text_revision=held.text_revision if _words(record) == _words(held.record) else 0,
+                )
+            plan.outcomes[outcome] += 1
+            plan.found += [held.id] if held else []
+            plan.written += [item] if item != held else []
+        return plan
+
+    def _expiry(self, record: ItemRecord, domain: Domain, held: Held | None) -> datetime | None:
         if end := record.expires_at or record.ends_at:
             return end
         if record.starts_at:
             return record.starts_at + UNSTATED_LENGTH
-        return self.now + timedelta(days=domain.keep_days) if domain.keep_days else None
+        if not domain.keep_days:
+            return None
+        due, stored = self.now + timedelta(days=domain.keep_days), held.record.expires_at if held else None
+        return stored if stored and _soonest_expiry(due, self.now) <= stored <= due else due
 
-    def _near(self, stored: datetime | None, due: datetime | None, record: ItemRecord) -> bool:
-        """Whether a stored expiry will do."""
-        if stored is None or due is None or record.expires_at or record.ends_at or record.starts_at:
-            return stored == due
-        return _soonest_expiry(due, self.now) <= stored <= due
 
-    def _item(self, one: Listed, listing: Listing, held: Held | None) -> Item:
-        record = one.record._replace(expires_at=self._expiry(one.record, listing.domain))
-        first_seen = held.first_seen if held else self.now
-        return Item(
-            **record._asdict(),
-            id=held and held.id,
-            domain_id=listing.domain.slug,
-            origin=listing.origin,
-            via_id=listing.via.pk if listing.via else held and held.via_id,
-            sample=listing.sample,
-            key=one.key,
-            search=names.search_text([record.title, record.outlet, record.tags]),
-            first_seen=first_seen,
-            ranked_at=min(record.published_at or first_seen, first_seen),
-            listed_at=self.now,
-        )
+def _words(record: ItemRecord) -> str:
+    return wording(record.title, record.text, record.tags)
 
 
 def _soonest_expiry(due: datetime, now: datetime) -> datetime:
@@ -176,45 +148,32 @@ def _soonest_expiry(due: datetime, now: datetime) -> datetime:
     return due - (due - now) / 4
 
 
-def _matched(batch: list[Listed], listing: Listing, taken: set[int]) -> list[tuple[Listed, Held | None]]:
-    """Pair records with stored items, the surest evidence first. No item is taken twice."""
-    keys = {one.exact for one in batch} | {one.link for one in batch if one.link}
-    by_key = _held(listing, "key", keys)
-    found: dict[int, Held] = {}
+def _matched(batch: list[Listed], listing: Listing, listed: set[int]) -> list[Held | None]:
+    """The stored item of each record, by the surest evidence first. No item is taken twice."""
+    found: list[Held | None] = [None] * len(batch)
+    taken: set[int] = set()
 
-    def pair(candidates: Callable[[Listed], Iterator[Held]]) -> None:
+    def pair(index: Mapping[Any, list[Held]], by: str, same: Callable[[Listed, Held], bool]) -> None:
         for number, one in enumerate(batch):
-            if number not in found and (
-                held := next((c for c in candidates(one) if c.id not in taken), None)
-            ):
-                found[number] = held
-                taken.add(held.id)
+            for held in () if found[number] else index.get(getattr(one, by), ()):
+                if held.id not in taken and held.id not in listed and same(one, held):
+                    found[number] = held
+                    taken.add(held.id)
+                    break
 
-    pair(lambda one: (c for c in by_key[one.link] if identity.exact_key(c.record) == one.exact))
-    pair(lambda one: iter(by_key[one.exact]))
-    pair(lambda one: (c for c in by_key[one.link] if identity.same_by_link(one.record, c.record)))
-    ids = {one.source_id for number, one in enumerate(batch) if number not in found} - {""}
-    by_id = _held(listing, "source_id", ids)
+    keys = {one.exact for one in batch} | {one.link for one in batch if one.link}
+    by_key = rows.held_by("key", keys, listing.domain.slug, listing.sample)
+    pair(by_key, "link", lambda one, held: identity.exact_key(held.record) == one.exact)
+    pair(by_key, "exact", lambda _one, _held: True)
+    pair(by_key, "link", lambda one, held: identity.same_by_link(one.record, held.record))
+    ids = {one.source_id for one, held in zip(batch, found, strict=True) if not held} - {""}
     pair(
-        lambda one: (
-            c
-            for c in by_id[one.source_id]
-            if identity.same_by_id(one.record, c.record, same_origin=c.origin == listing.origin)
-        )
+        rows.held_by("source_id", ids, listing.domain.slug, listing.sample),
+        "source_id",
+        lambda one, held: identity.same_by_id(
+            one.record, held.record, same_origin=held.origin == listing.origin
+        ),
     )
-    return [(one, found.get(number)) for number, one in enumerate(batch)]
-
-
-def _held(listing: Listing, field: str, values: set[Any]) -> defaultdict[Any, list[Held]]:
-    """Stored items by the value of a field, newest first."""
-    # The domain is checked here, since SQLite would take its index over the better one.
-    rows = Item.objects.filter(Q((f"{field}__in", values))).order_by("-id")
-    found = defaultdict(list)
-    for value, domain, sample, *row in rows.values_list(
-        field, "domain", "sample", *_STATE, *ItemRecord._fields
-    ):
-        if (domain, sample) == (listing.domain.slug, listing.sample):
-            found[value].append(Held(ItemRecord(*row[len(_STATE) :]), *row[: len(_STATE)]))
     return found
 
 

@@ -1,6 +1,7 @@
 """The one way in which ontour asks another server for something."""
 
 import socket
+import ssl
 import threading
 import time
 from collections.abc import Collection, Iterator, Mapping
@@ -97,7 +98,7 @@ class _Errand:
         port = url.port or (443 if secure else 80)
         with self._connect(host, port) as opened, opened.dup() as watched:
             opened.settimeout(self.left())
-            options: dict[str, Any] = {"ca_certs": certifi.where()} if secure else {}
+            options: dict[str, Any] = {"ssl_context": _trust()} if secure else {}
             kind = HTTPSConnection if secure else HTTPConnection
             connection = kind(host, port, timeout=self.left(), **options)
             connection._new_conn = lambda: opened  # type: ignore[method-assign]
@@ -110,6 +111,13 @@ class _Errand:
             finally:
                 watchdog.cancel()
                 self.left()
+
+
+def _trust() -> ssl.SSLContext:
+    """The system's authorities, which may include the operator's own, and Mozilla's, should it have none."""
+    context = ssl.create_default_context()
+    context.load_verify_locations(certifi.where())
+    return context
 
 
 def _cut(connection: socket.socket) -> None:

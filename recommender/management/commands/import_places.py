@@ -4,16 +4,13 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management import CommandError
-from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TextColumn, TimeElapsedColumn
 
 from ontology.management.base import DatabaseCommand
 from recommender.importers.formats.records import BadInput, Reason
 from recommender.importers.places import Report, import_places
 from recommender.importers.rejected import RejectedRows
+from recommender.management.progress import progress_bars
 
-# Where there is no terminal to redraw, a line for so many objects.
-LOG_EVERY = 100_000
 SHOWN_PROBLEMS = 50
 
 
@@ -54,27 +51,11 @@ class Command(DatabaseCommand):
         parser.add_argument("--json", action="store_true", help="print the report as JSON")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        console = Console(stderr=True)
-        columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn()
-        bars = Progress(
-            *columns, TimeElapsedColumn(), console=console, transient=True, disable=not console.is_terminal
-        )
-        steps: dict[str, TaskID] = {}
-        logged: dict[str, int] = {}
-
-        def show(step: str, done: int, total: int | None) -> None:
-            if step not in steps:
-                steps[step] = bars.add_task(step, total=total)
-            bars.update(steps[step], completed=done, total=total)
-            if not console.is_terminal and done >= logged.get(step, 0) + LOG_EVERY:
-                logged[step] = done
-                console.print(f"{step}: {done:,}", markup=False)
-
         rejected, name = RejectedRows(), options["rejected"]
         if name and Path(name).resolve() in [Path(file).resolve() for file in options["files"]]:
             raise CommandError(f"--rejected {name}: that file is being imported. Choose another.")
         try:
-            with bars:
+            with progress_bars() as show:
                 report = import_places(
                     [str(name) for name in options["files"]],
                     kind=options["kind"],

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -20,6 +21,7 @@ from spreadsheets.limits import MAX_EXPANSION, MAX_UNPACKED_BYTES
 MOST_BYTES = MAX_UNPACKED_BYTES
 # A small file may unpack to this much, however well it was packed.
 ALWAYS_UNPACKED = 16 * 1024**2
+_JSON = re.compile(rb'(?:(?:#|//|```).*\n\s*)*(?:\{|\[\s*(?:[{\["\]]|$))')
 BY_ROOT = {
     "rss": ("RSS", read_feed),
     "RDF": ("RSS", read_feed),
@@ -77,7 +79,7 @@ def _read(file: BinaryIO, reading: Reading) -> None:
         read(document, reading)
         if root == "RDF" and document.root.find("channel") is None:
             raise BadInput("it is RDF, but not an RSS feed")
-    elif start.startswith((b"{", b"[")):
+    elif _JSON.match(start):
         reading.format = "JSON Lines"
         read_json_lines(file, reading)
     else:

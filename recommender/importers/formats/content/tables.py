@@ -9,9 +9,10 @@ from typing import Any, BinaryIO
 import orjson
 
 from recommender.content.records import ItemRecord, plain_text, web_link
+from recommender.importers.formats.columns import MISSING, squash
 from recommender.importers.formats.content.reading import Reading, instant
 from recommender.importers.formats.records import BadInput, BadValue, quoted
-from spreadsheets import column_key, read_grid
+from spreadsheets import read_grid
 from spreadsheets.dates import AmbiguousDate, DateError, order_of, read_moment, read_time
 from spreadsheets.decoding import encoding_of
 from spreadsheets.limits import MAX_LINE
@@ -20,22 +21,26 @@ from spreadsheets.reading import too_many_cells
 # Where a row fills several columns of one meaning, the first named here counts.
 COLUMNS = {
     "id": "id source_id item_id guid uid uuid article_id news_id identifier",
-    "title": "title headline heading name programme program subject titel titre título titulo titolo タイトル",
+    "title": "title headline heading name programme program subject titel titre título titulo titolo "
+    "タイトル",
     "text": "text description summary short_description abstract body content content_text content_html desc "
     "lead excerpt synopsis beschreibung texte descripción descripcion 本文",
     "url": "url link permalink href web_url article_url website uri",
     "outlet": "outlet channel publisher publication source source_name site",
     "tags": "tags category categories genre genres section keywords topic topics",
-    "published": "published published_at publishedat pubdate pub_date date_published publication_date "
+    "published": "published published_at pub_date date_published publication_date "
     "publish_date published_date datetime timestamp created created_at posted updated updated_at",
     "date": "date day datum fecha data 日付",
     "time": "time",
     "start": "start starts starts_at start_time start_date begin begins",
     "end": "end ends ends_at end_time end_date stop",
 }
-_MEANINGS = {key: (name, rank) for name, keys in COLUMNS.items() for rank, key in enumerate(keys.split())}
-_NOTHING = frozenset({"", "-", "–", "—", "n/a", "na", "null", "none", "nan", "unknown", "#n/a"})
-MOST_JSON_BYTES = 32 * 1024**2
+_MEANINGS = {
+    squash(key): (name, rank) for name, keys in COLUMNS.items() for rank, key in enumerate(keys.split())
+}
+# Lines that people put around JSON Lines.
+REMARKS = ("#", "//", "```")
+LONGEST_JSON = 32 * 1024**2
 
 Cells = dict[str, str]
 Rows = Iterator[tuple[int, Cells]]
@@ -43,7 +48,7 @@ Rows = Iterator[tuple[int, Cells]]
 
 @lru_cache(1000)
 def _meaning(heading: str) -> tuple[str, int] | None:
-    return _MEANINGS.get(column_key(heading))
+    return _MEANINGS.get(squash(heading))
 
 
 def _named(cells: Iterator[tuple[str, Any]]) -> Cells:
@@ -79,8 +84,10 @@ def _table_rows(file: BinaryIO, reading: Reading) -> Rows:
 
 
 def _whole_json(text: io.TextIOWrapper) -> list[Any]:
-    if len(whole := text.read(MOST_JSON_BYTES + 1)) > MOST_JSON_BYTES:
-        raise BadInput(f"it is one JSON value of over {MOST_JSON_BYTES:,} bytes; write one item on each line")
+    if len(whole := text.read(LONGEST_JSON + 1)) > LONGEST_JSON:
+        raise BadInput(
+            f"it is one JSON value of over {LONGEST_JSON:,} characters; write one item on each line"
+        )
     try:
         found = orjson.loads(whole)
     except orjson.JSONDecodeError as error:
@@ -103,7 +110,7 @@ def _json_values(text: io.TextIOWrapper, reading: Reading) -> Iterator[tuple[int
     for number, line in enumerate(iter(lambda: text.readline(MAX_LINE + 1), ""), 1):
         if len(line) > MAX_LINE:
             raise BadInput(f"line {number} is longer than {MAX_LINE:,} characters")
-        if not line.strip("\x1a \t\r\n"):
+        if not line.strip("\x1a \t\r\n") or line.startswith(REMARKS):
             continue
         try:
             value = orjson.loads(line.lstrip("\ufeff").rstrip(", \t\r\n"))
@@ -126,7 +133,7 @@ def _moment(
     written: str, day: str, order: str | None, reading: Reading, *, end: bool = False
 ) -> datetime | None:
     """day: the date of a cell that gives only a time."""
-    if written.lower() in _NOTHING:
+    if written.lower() in MISSING:
         return None
     try:
         try:
@@ -184,7 +191,7 @@ def _add(rows: Rows, reading: Reading) -> None:
         except BadValue as error:
             reading.warn(number, f"{error}. It was stored with no date")
         url = web_link(link := cells.get("url", ""), reading.options.url)
-        if not url and link.lower() not in _NOTHING:
+        if not url and link.lower() not in MISSING:
             reading.warn(
                 number, f"{quoted(link)} is not an http or https address. It was stored with no link"
             )

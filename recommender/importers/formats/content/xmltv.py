@@ -32,10 +32,10 @@ def _in_one_language(programme: Element, tag: str, language: str | None) -> list
 
 
 def _record(programme: Element, starts_at: datetime, ends_at: datetime | None) -> ItemRecord:
-    # The first title is the main one, and its language is taken wherever there is a choice.
-    title = next((part for part in programme.findall("title") if text_of(part)), None)
-    language = None if title is None else title.get("lang")
-    name, channel = plain_text(text_of(title)), programme.get("channel", "").strip()
+    # Where there is a choice of languages, that of the first description keeps title and text together.
+    first = next(iter(programme.findall("desc") + programme.findall("title")), programme)
+    language, channel = first.get("lang"), programme.get("channel", "").strip()
+    name = next(iter(_in_one_language(programme, "title", language)), "")
     texts = [text for tag in ("sub-title", "desc") for text in _in_one_language(programme, tag, language)[:1]]
     return ItemRecord(
         source_id=f"{channel}/{starts_at:%Y%m%d%H%M%S}",
