@@ -7,7 +7,7 @@ from tests.areas.overpass import running_overpass
 
 
 @pytest.fixture
-def overpass(transactional_db, settings, clock, monkeypatch):
+def overpass(db, settings, clock, monkeypatch):
     """Its `pauses` are the seconds that the loader has slept, which only move the clock."""
     with running_overpass() as server:
         settings.ONTOUR_OVERPASS_URL, server.pauses = server.url, []

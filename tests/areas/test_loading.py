@@ -181,7 +181,7 @@ def test_retries_count_towards_the_cap(overpass, settings):
     assert len(overpass.queries) == 2
 
 
-def test_second_worker_sends_nothing_while_a_request_is_open(overpass):
+def test_second_worker_sends_nothing_while_a_request_is_open(transactional_db, overpass):
     def work():
         running.perform(queue.request(asking.JOB).pk)
         connection.close()

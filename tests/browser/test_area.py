@@ -29,7 +29,8 @@ def test_empty_install_to_a_chosen_place(open_phone, overpass, shared_places, tm
         phone = open_phone(url=server.url)
         page = phone.page
         page.context.set_geolocation(BERLIN)
-        page.goto("/")
+        # The server keeps the real clock, so the time is given.
+        page.goto("/?at=2027-05-13T12:30")
         phone.check("area-offer")
         phone.button(LOAD).click()
         expect(page.get_by_role("alert")).to_contain_text("ran out of time", timeout=60_000)
@@ -40,10 +41,8 @@ def test_empty_install_to_a_chosen_place(open_phone, overpass, shared_places, tm
         expect(page.locator("[aria-current=step]")).to_have_text("Asking OpenStreetMap", timeout=30_000)
         phone.check("area-progress")
         overpass.answering.set()
-        expect(page.locator(".place, .kinds").first).to_be_visible(timeout=60_000)
-        # The server keeps the real time, at which the hour's kind may be one that this reply lacks.
-        if not phone.names:
-            phone.tap("Eat")
+        expect(page.locator("h1")).not_to_have_text("Loading this area", timeout=60_000)
+        expect(page.locator("h1")).to_have_text("Eat")
         name = phone.names[0]
         phone.open_card()
         phone.tap("Go here")

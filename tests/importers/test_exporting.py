@@ -35,7 +35,7 @@ def empty_the_catalogue():
 def porto(db):
     add_place(NAME, 0, spot=PORTO, fields={"source_id": "node/1"}, cuisine=["danish", "polish"], price=2)
     add_place(
-        "=3*4", 300, spot=PORTO, fields={"source_id": "node/2", "phone": "+351 22 000"}, description="@noon"
+        "=3*4", 0, spot=PORTO, fields={"source_id": "node/2", "phone": "+351 22 000"}, description="@noon"
     )
 
 

@@ -163,7 +163,7 @@ class ExportedFile:
             lacks,
             cell("hours", text.HOURS_LENGTH),
             cell("address", text.ADDRESS_LENGTH),
-            text.phone(cell("phone")),
+            text.phone(row.get("phone", "")) or cell("phone", 40),
             text.website(cell("website")),
             _number("prominence", cell("prominence") or "1", 0.01, 100),
             footprint,
