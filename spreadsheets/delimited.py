@@ -57,7 +57,7 @@ class Delimited:
                 # The reader asks for more only while it is inside quotes.
                 if ended:
                     raise TableError(f"Line {line}: a quotation mark is never closed.")
-                yield line, [unescape(cell.strip()) for cell in cells]
+                yield line, [unescape(cell) if "'" in cell else cell for cell in map(str.strip, cells)]
                 line = reader.line_num + 1
         except csv.Error:
             raise TableError(

@@ -17,7 +17,9 @@ def words(text: str) -> list[str]:
 
 def _joined(text: str) -> str:
     """The words with nothing between them. Bytes are several times faster, and imports do millions."""
-    return anyascii(text).encode().lower().translate(None, _NOT_IN_WORDS).decode()
+    return (
+        (text if text.isascii() else anyascii(text)).encode().lower().translate(None, _NOT_IN_WORDS).decode()
+    )
 
 
 def name_key(name: str) -> str:

@@ -22,6 +22,8 @@ from recommender.importers.places import import_places
 # A city's usual list, the large CSV, and the conversations that give the usual median.
 SIZES = (5000, 100_000, 40)
 QUICK_SIZES = (20, 300, 1)
+# The last is a floor and not an import: no worker would show its places, and it could not be run twice.
+BASELINES = {"Place.save": "Place.save", "update_or_create": "update_or_create", "save": "a bare insert"}
 
 
 def seconds_in_process(path: str) -> float:
@@ -78,16 +80,20 @@ def measure(quick: bool) -> Iterator[Figure]:
             yield Figure(
                 f"{format}: time a row, {len(many):,} against {len(few):,}", big / small, "x", at_most=1.3
             )
-        saving = baseline(write_list(folder, "csv", few), "save")
-        updating = baseline(write_list(folder, "csv", few), "update_or_create")
-        yield Figure(f"Baseline: save for each of {len(few):,} rows", saving * 1e6, "µs a row")
+        sample = write_list(folder, "csv", few)
+        baselines = {method: baseline(sample, method) for method in BASELINES}
+        for method, seconds in baselines.items():
+            yield Figure(
+                f"Baseline: {BASELINES[method]} for each of {len(few):,} rows", seconds * 1e6, "µs a row"
+            )
         path = write_list(folder, "csv", rows_of(country(large), folder))
         with temporary_installation() as installation:
             run = installation.import_file(path)
             each = run.seconds / run.json()["created"]
             yield Figure(f"{large:,} rows of CSV, start-up included", run.seconds, "s")
             yield Figure("Peak memory", run.peak_bytes / 1e6, "MB")
-            yield Figure("Faster than save", saving / each, "x", at_least=5)
-            yield Figure("Faster than update_or_create", updating / each, "x", at_least=5)
+            for method, seconds in baselines.items():
+                target = None if method == "save" else 5
+                yield Figure(f"Faster than {BASELINES[method]}", seconds / each, "x", at_least=target)
             yield Figure("The same file again", installation.import_file(path).seconds, "s")
         yield from _beside_taps(folder, path, usual, visits)

@@ -1,11 +1,12 @@
 """The import's baselines: the same reader and cleaning, then the ORM one place at a time.
 
-They merge nothing, store no landmarks and tell no worker, all of which the real import is timed for.
+They merge nothing and store no landmarks, and only `Place.save` tells the workers. The real import is timed
+for all of that.
 """
 
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from pathlib import Path
 from unittest.mock import patch
 
@@ -25,18 +26,18 @@ def _entries(path: Path) -> Iterator[Entry]:
 
 
 def seconds_per_place(path: str, method: str) -> float:
-    """Load a file into an empty catalogue by `update_or_create`, or by `save` alone."""
+    """Load a file into an empty catalogue by `update_or_create`, by `save` alone, or by `Place.save`."""
     # Lets the look-up use the partial index on source_id; a table scan would flatter the real import.
     places = Place.objects.exclude(source_id="")
     # Loads the time zone data before the clock starts.
     derived_fields("", {}, 0, 0)
     started, count = time.perf_counter(), 0
-    with patch.object(Place, "save", Model.save):
+    with nullcontext() if method == "Place.save" else patch.object(Place, "save", Model.save):
         for record in _entries(Path(path)):
             if isinstance(record, Record):
                 derived = derived_fields(record.name, record.names, record.lat, record.lon)
                 fields = record._asdict() | dict(zip(("cell", "zone", "key", "search"), derived, strict=True))
-                if method == "save":
+                if method.endswith("save"):
                     Place(**fields).save()
                 else:
                     places.update_or_create(source_id=record.source_id, defaults=fields)

@@ -6,7 +6,10 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from django.db.models import Q
+
 from recommender.catalogue import geography
+from recommender.catalogue.models import Place
 from recommender.importers import merging, rows
 from recommender.importers.formats import list_ids
 from recommender.importers.formats.records import Record, Signpost
@@ -115,6 +118,20 @@ def _counterparts(records: Sequence[Record], cells: set[int]) -> set[int]:
     return _within_reach(((one, loosely(one.source_id, one.names, sought=False)) for one in places), seeking)
 
 
+def _one_list_alone(records: Sequence[Record], cells: set[int], unwritten: Iterable[Group]) -> bool:
+    """Rows of one list with ids of their own never merge, so where there is nothing else, none is compared."""
+    if not (scope := list_ids.scope_of(records[0].source_id)):
+        return False
+    prefix = list_ids.prefix(scope)
+    ids = [record.source_id for record in (*records, *(group.parts[0] for group in unwritten))]
+    others = Place.objects.venues().filter(
+        ~Q(source_id__startswith=prefix) | Q(source_id__startswith=prefix + list_ids.MADE_UP)
+    )
+    return all(one.startswith(prefix) and one[len(prefix)] != list_ids.MADE_UP for one in ids) and not any(
+        others.filter(nearby).exists() for nearby in rows.in_cells(cells)
+    )
+
+
 def _apply_known(groups: Iterable[Group], incoming: dict[str, Record], stated: Collection[str]) -> None:
     """Move records from `incoming` to the places that hold their ids, unless they have left those."""
     for group in groups:
@@ -140,7 +157,7 @@ def _apply_known(groups: Iterable[Group], incoming: dict[str, Record], stated: C
         group.arrived = list(fresh)
 
 
-def match(records: Sequence[Record], stated: Collection[str], unwritten: Iterable[Group] = ()) -> list[Group]:
+def match(records: Sequence[Record], stated: Collection[str], unwritten: Sequence[Group] = ()) -> list[Group]:
     """Sort records into places, and return those that got or lost any.
 
     stated: the features that the files speak for; a place keeps its others. A list's own, and its fields,
@@ -159,8 +176,10 @@ def match(records: Sequence[Record], stated: Collection[str], unwritten: Iterabl
         incoming.values(),
         key=lambda record: (list_ids.is_row(record.source_id), "reach_m" in record.footprint),
     )
-    aliases = [merging.aliases(record) for record in strangers]
     cells = cells_around(strangers, merging.FARTHEST_M)
+    if not groups and _one_list_alone(strangers, cells, unwritten):
+        return [Group([record], None, [record.source_id]) for record in strangers]
+    aliases = [merging.aliases(record) for record in strangers]
     nearby = _namesakes(strangers, aliases, cells) | _counterparts(strangers, cells)
     neighbours = [Group.of(stored) for stored in rows.stored_places(nearby - known)]
     neighbours += [Group(list(group.parts)) for group in unwritten]

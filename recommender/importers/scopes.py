@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+import orjson
+
 from recommender.catalogue.models import MergedRecord, Place
 from recommender.importers import merging, rows
 from recommender.importers.formats import list_ids
@@ -74,7 +76,7 @@ def _ids_hold(known: KnownList, seen: Seen, *, related: bool) -> bool:
 
 def settle(seen: Seen, file_stem: str, source: str) -> KnownList:
     """The list whose ids the file shares, or a new one, which is not saved yet."""
-    mark = list_ids.digest(repr((source, [(own, *row[1:]) for own, row in seen.items()])))
+    mark = list_ids.digest(orjson.dumps([source, seen]).decode())
     probes = list(seen)[:: max(len(seen) // PROBES, 1)]
     lists = KnownList.objects.filter(source__in=("", source)) if source else KnownList.objects.all()
     candidates = []

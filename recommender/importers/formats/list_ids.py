@@ -3,12 +3,14 @@
 import re
 from hashlib import blake2b
 
+from recommender.catalogue.spelling import line
+
 PREFIX = "list/"
 # The scope of a file that is still being read.
 UNSETTLED = "?"
 ID_LENGTH = 200
 # Begins the id that is made up for a row that has none.
-_MADE_UP = "~"
+MADE_UP = "~"
 _AS_FLOAT = re.compile(r"\d+[.,]0")
 
 
@@ -22,15 +24,17 @@ def prefix(scope: str) -> str:
 
 def given(cell: str) -> str:
     """Programs write 7.0 for 7 in a column with gaps."""
-    return cell[:-2] if _AS_FLOAT.fullmatch(cell) else cell
+    if cell.isalnum():
+        return cell
+    return cell[:-2] if _AS_FLOAT.fullmatch(cell) else line(cell)
 
 
 def made_up(key: str, lat: float, lon: float) -> str:
-    return _MADE_UP + digest(f"{key} {lat:.5f} {lon:.5f}")
+    return MADE_UP + digest(f"{key} {lat:.5f} {lon:.5f}")
 
 
 def is_own(row_id: str) -> bool:
-    return not row_id.startswith(_MADE_UP)
+    return not row_id.startswith(MADE_UP)
 
 
 def is_row(source_id: str) -> bool:
@@ -44,8 +48,8 @@ def scope_of(source_id: str) -> str:
 
 def own_id(source_id: str) -> str:
     """The id that a row came with; empty for other rows, and for what is not a row."""
-    own = source_id.split("/", 2)[2] if is_row(source_id) else ""
-    return own if is_own(own) else ""
+    own = source_id.split("/", 2)[2] if source_id.startswith(PREFIX) else ""
+    return "" if own.startswith(MADE_UP) else own
 
 
 def next_edition(scope: str, mark: str) -> str:

@@ -145,6 +145,7 @@ def refuse_if_swapped(lat: float, lon: float, centre: Point | None) -> None:
     """In much of the world both orders are on the globe, and only the other rows tell. centre: `middle`."""
     if (
         centre
+        and abs(lon - centre[0]) < 1
         and shapes.metres_between(*centre, lon, lat) < _NEAR_M
         and shapes.metres_between(*centre, lat, lon) > _FAR_M
     ):

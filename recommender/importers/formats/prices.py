@@ -85,6 +85,7 @@ _FREE = re.compile(
 _SYMBOLS = re.compile(r"([$€£¥₩₹₽₺฿₫₪])\1{0,4}(?: ?[-/] ?(\1{1,5}))?")
 _WORDING = re.compile(r"^price level | (?:prices?|priced|cost)$")
 _OUT_OF = re.compile(r"(?:band |level )?([1-4])(?: ?/ ?4| of 4)|(?:band|level) ([1-4])")
+_DIGIT = re.compile(r"\d")
 _SMALL = re.compile(r"[0-5](?:[.,]0)?")
 _BAND_HEADING = re.compile("band|level|tier|class|categor|klasse|niveau|kategorie")
 _AMOUNT = rf"({numbers.NUMBER.pattern})"
@@ -167,6 +168,9 @@ class Prices:
         )
         self.has_bare_numbers = bool(bare)
         self.band = lru_cache(maxsize=10_000)(self._band)
+
+    def is_amount(self, cell: str) -> bool:
+        return not (self.in_bands and len(cell) == 1) and bool(_DIGIT.search(cell))
 
     def _band(self, cell: str, kind: str = "", currency: str = "") -> int:
         """currency: the code of the local one. Raises `BadValue`."""

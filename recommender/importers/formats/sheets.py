@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import chain, islice, product
 from typing import Any
 
 from recommender.catalogue.hours.vocabulary import fold
@@ -16,6 +16,8 @@ from spreadsheets import Grid
 
 # The rows by which a column's way of writing is judged.
 SAMPLE = 1000
+# In every letter case, which is faster than lowering each cell.
+_MISSING = frozenset("".join(one) for word in MISSING for one in product(*({c, c.upper()} for c in word)))
 _ANSWERS = {
     fold(word): answer
     for answer, words in {
@@ -100,7 +102,7 @@ class Sheet:
 
     def filled(self, cells: list[str]) -> dict[str, str]:
         """A row's cells by field, without those that say nothing."""
-        return {name: cell for name, at in self.found.items() if (cell := cells[at]).lower() not in MISSING}
+        return {name: cell for name, at in self.found.items() if (cell := cells[at]) not in _MISSING}
 
     def position(self, row: Mapping[str, str]) -> positions.Position:
         if "lat" in row or "lon" in row:
