@@ -18,6 +18,8 @@
     }
     // Back has brought the same items. A reload ranks afresh.
     if (feed() && new URLSearchParams(location.search).has("items")) {
+      const top = location.hash.match(/^#(\d+)$/);
+      if (top) scrollTo(0, top[1]);
       history.replaceState(history.state, "", feed().dataset.fresh);
     }
   }
@@ -27,8 +29,10 @@
   function follow(event) {
     const link = event.target.closest("a");
     if (link?.dataset.ping && event.button < 2) navigator.sendBeacon(link.dataset.ping);
-    // The page that is left keeps an address that names its items.
-    if (link && !link.target && feed()) history.replaceState(history.state, "", feed().dataset.pinned);
+    // The page that is left keeps an address that names its items, and how far down it was.
+    if (link && !link.target && feed()) {
+      history.replaceState(history.state, "", `${feed().dataset.pinned}#${Math.round(scrollY)}`);
+    }
     // The second half of a double tap would undo the first.
     if (event.detail > 1 && event.target.closest(".story button")) event.preventDefault();
   }

@@ -18,9 +18,8 @@ from recommender.api.schema import responses
 from recommender.catalogue.listings import Spot
 from recommender.content.models import Item
 from recommender.feed import bookmarks, pages
-from recommender.feed.signalling import SIGNALS, give, saved_by
+from recommender.feed.signalling import SIGNALS, give, saved_by, undo
 from recommender.feed.stories import PAGE
-from recommender.interests.signals import retract
 from recommender.travellers.models import Traveller
 
 MOST_PER_PAGE = 200
@@ -144,5 +143,5 @@ class OneSignal(APIView):
         """Undo a signal. Undoing one that was not given is harmless."""
         if signal not in SIGNALS:
             raise NotFound(_("There is no such signal. Use one of: %s.") % ", ".join(SIGNALS))
-        retract(cast(Traveller, request.auth).pk, item, signal)
+        undo(cast(Traveller, request.auth).pk, item, signal)
         return Response(status=204)

@@ -28,8 +28,10 @@ from recommender.prepared import Prepared
 from recommender.travellers.models import Traveller
 
 Kind = Signal.Kind
-# The latest signals that are applied before the refit, and the latest rejections whose copies are dropped.
-MOST_NUDGES, MOST_REJECTED = 12, 50
+# The latest signals that are applied before the refit.
+MOST_NUDGES = 12
+# Of the items rejected, and of those opened, the latest whose near-duplicates are left out.
+MOST_TOLD = 50
 
 _domains = Prepared(lambda: Domain.objects.values_list("slug"))
 _latest = Prepared(
@@ -85,22 +87,19 @@ def next_page(traveller: Traveller | None, asked: Asked, k: int) -> Page:
     taste, said = _taste_now(traveller), said_by(owner)
     where, stock = whereabouts(traveller, asked.spot, now, sample=asked.sample), stock_of(taste.edition)
     offers = offers_at(stock, minute_of(now)).offers
-    ranking = Ranking(offers, taste.weights, where, sample=asked.sample, domain=asked.domain)
-    rejected = [item for item, kinds in said.items() if Kind.LESS in kinds]
+    ranking = Ranking.of(offers, taste.weights, where, sample=asked.sample, domain=asked.domain)
+    rejected, opened = ([item for item in said if kind in said[item]] for kind in (Kind.LESS, Kind.OPENED))
     ranking.drop([*asked.shown, *rejected])
     known = ranking.hold_back(said)
     # The same for a day, so that reloading does not shuffle the page.
     rng = np.random.default_rng([owner or 0, minute_of(now) // DAY, len(asked.shown)])
-    told = stock.vectors_of([*asked.shown, *rejected[-MOST_REJECTED:]])
+    told = [*asked.shown, *rejected[-MOST_TOLD:]]
     # One more than is shown, to know whether there is another page.
-    ids, vectors, explored = ranking.choose(k + 1, rng, told)
+    ids, vectors, explored = ranking.choose(k + 1, rng, stock.vectors_of(told + opened[-MOST_TOLD:]))
     if len(ids) <= k:
-        more = known.choose(k + 1 - len(ids), rng, Vectors.stack([told, vectors]))
-        ids, vectors, explored = (
-            ids + more.ids,
-            Vectors.stack([vectors, more.vectors]),
-            explored + more.explored,
-        )
+        more = known.choose(k + 1 - len(ids), rng, stock.vectors_of(told + ids))
+        ids, vectors = ids + more.ids, Vectors.stack([vectors, more.vectors])
+        explored = explored + more.explored
     page = _page(ids[:k], vectors, explored, said, taste, where, now)
     signals.shown(owner, ids[:k])
     return replace(page, after=_bookmark([*asked.shown, *ids[:k]]) if len(ids) > k else "")

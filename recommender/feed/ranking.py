@@ -1,7 +1,8 @@
 """Scoring every live item, and handing the best to the engine to arrange."""
 
 from collections.abc import Collection, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -50,51 +51,50 @@ class _Scored(NamedTuple):
         return rows[np.isfinite(self.merit[rows])]
 
 
+@dataclass(frozen=True)
 class Ranking:
     """One traveller's scores for the real items or the samples, of one domain or of all."""
 
-    def __init__(
-        self, offers: Sequence[Offer], weights: Weights, where: Whereabouts, *, sample: bool, domain: str
-    ) -> None:
-        self._scored: list[_Scored] = []
-        wanted = []
+    scored: list[_Scored]
+
+    @classmethod
+    def of(
+        cls, offers: Sequence[Offer], weights: Weights, where: Whereabouts, *, sample: bool, domain: str
+    ) -> Self:
+        scored, code = [], code_of(domain)
         for offer in offers:
-            own = [
-                g for g in offer.groups if g.sample == sample and (not domain or g.domain == code_of(domain))
-            ]
-            if own:
-                scores = offer.shelf.scores(weights)
-                self._scored.append(_Scored(offer, own, scores))
-                wanted.append(scores[own[0].start : own[-1].end])
-        if wanted:
+            if own := [g for g in offer.groups if g.sample == sample and (not domain or g.domain == code)]:
+                scored.append(_Scored(offer, own, offer.shelf.scores(weights)))
+        if wanted := [scores[groups[0].start : groups[-1].end] for _offer, groups, scores in scored]:
             lead = max(map(np.max, wanted)) - sum(map(np.sum, wanted)) / sum(map(len, wanted))
-            for offer, _groups, merit in self._scored:
+            for offer, _groups, merit in scored:
                 merit += offer.freshness_for(where) * np.float32(FRESHNESS * lead if lead > 1e-6 else 1)
+        return cls(scored)
 
     def drop(self, ids: Collection[int]) -> None:
-        for offer, _groups, merit in self._scored if ids else ():
+        for offer, _groups, merit in self.scored if ids else ():
             merit[offer.shelf.rows_of(list(ids))] = -np.inf
 
-    def hold_back(self, ids: Collection[int]) -> "Ranking":
+    def hold_back(self, ids: Collection[int]) -> Self:
         """Move some items to a ranking of their own."""
-        apart = Ranking((), Weights(b""), Whereabouts(), sample=False, domain="")
-        for offer, groups, merit in self._scored if ids else ():
+        apart = []
+        for offer, groups, merit in self.scored if ids else ():
             rows, own = offer.shelf.rows_of(list(ids)), np.full_like(merit, -np.inf)
             own[rows], merit[rows] = merit[rows], -np.inf
-            apart._scored.append(_Scored(offer, groups, own))
-        return apart
+            apart.append(_Scored(offer, groups, own))
+        return type(self)(apart)
 
     def choose(self, k: int, rng: np.random.Generator, shown: Vectors) -> Chosen:
         """Up to k items, none of them the same story as another or as one of `shown`."""
-        if not self._scored:
+        if not self.scored:
             return NOTHING
         for depth in DEPTHS:
             count = depth * max(k, SHORTEST_PAGE)
-            lists = [(one, one.best(count)) for one in self._scored]
+            lists = [(one, one.best(count)) for one in self.scored]
             facts = np.concatenate([one.offer.shelf.facts[rows] for one, rows in lists])
             vectors = Vectors.stack([one.offer.shelf.vectors.take(rows) for one, rows in lists])
             merit = np.concatenate([one.merit[rows] for one, rows in lists])
-            picks = arrange(vectors, merit, facts["outlet"], k, rng, shown)
+            picks = arrange(vectors, merit, np.array([facts["outlet"], facts["domain"]]), k, rng, shown)
             if len(picks) == k or len(merit) < count:
                 break
         rows = [pick.row for pick in picks]

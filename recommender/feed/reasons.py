@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from functools import lru_cache
+from uuid import UUID
 
+from django.utils.translation import get_language, ngettext
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 
 from ontology import reading
+from recommender.catalogue.listings import minute_of
 from recommender.content.models import Item
 from recommender.engine.interests.scoring import Cause, Evidence, evidence
 from recommender.engine.interests.vectors import Vectors
@@ -19,8 +22,9 @@ Kind = Signal.Kind
 NEW = timedelta(days=1)
 
 
-def _segment_names() -> dict[str, str]:
-    """By slug, in the language of the page."""
+@lru_cache(maxsize=8)
+def _segment_names(_edition: UUID, _language: str, _minute: int) -> dict[str, str]:
+    """By slug. Reading them costs a tenth of a page, so a new name takes up to a minute to show."""
     with reading.reader() as reader:
         graph = reader.graph
         return {segment.slug: reading.name_of(graph.terms[segment.root]) for segment in graph.live_segments()}
@@ -30,7 +34,7 @@ def reasons_for(
     stories: Sequence[Story], vectors: Vectors, explored: Sequence[bool], taste: Taste, now: datetime
 ) -> list[str]:
     causes = evidence(taste.edition.space, taste.weights, vectors)
-    names = _segment_names() if any(found.cause == Cause.SEGMENT for found in causes) else {}
+    names = _segment_names(taste.edition.stamp, get_language(), minute_of(now))
     return [
         _own_signal(story)
         or (_("Something different to try") if tried and found.cause != Cause.SEGMENT else "")
@@ -90,7 +94,7 @@ def _interest(slug: str, name: str, taste: Taste) -> str:
                 "You chose a place for %(name)s", "You chose %(count)s places for %(name)s", count
             )
         case _:
-            text = _("You seem to like %(name)s")
+            text = _("For your interest in %(name)s")
     return text % {"name": name, "count": count}
 
 

@@ -84,7 +84,7 @@ class Shelf:
         return self.id_rows[places[inside][self.ids[places[inside]] == wanted[inside]]]
 
     def scores(self, weights: Weights) -> Floats:
-        """Exactly `weights.scores(self.vectors)`, in a thirtieth of the time."""
+        """What `weights.scores(self.vectors)` gives, without reading the other columns."""
         scores, row = np.zeros(len(self), np.float32), weights.row
         columns = row.columns.astype(np.intp)
         starts, ends = self.column_starts[columns], self.column_starts[columns + 1]
@@ -92,7 +92,10 @@ class Shelf:
         for start, end, weight in zip(
             starts[long].tolist(), ends[long].tolist(), row.values[long], strict=True
         ):
-            np.add.at(scores, self.column_rows[start:end], self.column_values[start:end] * weight)
+            if end - start == len(self):
+                scores += self.column_values[start:end] * weight
+            else:
+                np.add.at(scores, self.column_rows[start:end], self.column_values[start:end] * weight)
         lengths = np.where(long, 0, ends - starts)
         places = np.repeat(ends - np.cumsum(lengths), lengths) + np.arange(lengths.sum())
         values = self.column_values.take(places) * np.repeat(row.values, lengths)

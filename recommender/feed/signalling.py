@@ -22,6 +22,11 @@ def give(traveller_id: int, item_id: int, signal: str, passed_over: Sequence[int
     signals.record(traveller_id, item_id, signal, passed_over)
 
 
+def undo(traveller_id: int, item_id: int, signal: str) -> None:
+    if _item(item_id):
+        signals.retract(traveller_id, item_id, signal)
+
+
 def saved_by(traveller_id: int) -> QuerySet[Signal, int]:
     """Item ids, the latest first."""
     own = Signal.objects.filter(traveller=traveller_id, kind=Kind.SAVED, item__hidden=False)

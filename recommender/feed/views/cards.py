@@ -11,13 +11,14 @@ from django.utils.html import conditional_escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from recommender.catalogue import geography
 from recommender.catalogue.events.dates import next_date
 from recommender.catalogue.events.wording import DateWording
 from recommender.catalogue.habits import Habits
 from recommender.catalogue.listings import minute_of, moment_of
-from recommender.content.models import BUILT_IN, EVENT, Domain, Item
+from recommender.content.models import BUILT_IN, EVENT, SITE, Domain, Item
 from recommender.feed.stories import Story
 from recommender.feed.whereabouts import Whereabouts
 from recommender.frame.places import LONGEST_WALK
@@ -25,6 +26,7 @@ from recommender.frame.situation import Situation
 from recommender.interests.models import Signal
 
 Kind = Signal.Kind
+SINGULAR = {EVENT: gettext_lazy("Event"), SITE: gettext_lazy("Site")}
 BLURB = 160
 WEEK = timedelta(days=6)
 
@@ -67,7 +69,7 @@ class Cards:
     def _about(self, story: Story) -> SafeString:
         item = story.item
         domain = self.domains.get(item.domain_id)
-        parts = [_("Event") if item.domain_id == EVENT else str(domain or item.domain_id), item.outlet]
+        parts = [str(SINGULAR.get(item.domain_id) or domain or item.domain_id), item.outlet]
         if item.starts_at:
             parts += [self._when(story, item.starts_at), self._distance(story)]
         elif domain and domain.ages:

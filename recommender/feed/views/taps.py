@@ -10,12 +10,11 @@ from django.views.decorators.http import require_POST
 
 from recommender.content.models import Item
 from recommender.feed import pages
-from recommender.feed.signalling import Kind, give
+from recommender.feed.signalling import Kind, give, undo
 from recommender.feed.views.feed import Address, addressed, stories_context
 from recommender.feed.views.forms import OpenedForm, SignalForm
 from recommender.frame.errors import bad_input, csrf_failure, first_error, problem
 from recommender.frame.responses import is_htmx, part, see_other
-from recommender.interests.signals import retract
 from recommender.travellers.cookies import as_traveller
 from recommender.travellers.models import Traveller
 
@@ -40,7 +39,7 @@ def signal(request: HttpRequest, address: Address) -> HttpResponse:
 
     def respond(traveller: Traveller) -> HttpResponse:
         try:
-            give(traveller.pk, item, given) if given else retract(traveller.pk, item, undone)
+            (give if given else undo)(traveller.pk, item, given or undone)
         except Item.DoesNotExist:
             return _swapped_whole(_gone(request))
         if not is_htmx(request):

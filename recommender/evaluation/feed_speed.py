@@ -1,0 +1,104 @@
+"""The `feed` benchmark: pages and signals over HTTP, beside the one-row view."""
+
+import html
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from statistics import median, quantiles
+
+from recommender.evaluation import live_items
+from recommender.evaluation.figures import Figure
+from recommender.evaluation.installation import Installation, temporary_installation
+from recommender.evaluation.past_cases import token_of
+from recommender.evaluation.serving import Client, Reply, served
+from recommender.feed.stock import MOST_RECENT
+
+# Live items, and travellers, each of whom makes one visit.
+SIZES, QUICK_SIZES = (100_000, 200), (400, 3)
+ARRIVALS = 100
+ONE_ROW = "one row"
+Visit = Callable[[Client], Iterator[tuple[str, Reply]]]
+
+
+def measure(quick: bool) -> Iterator[Figure]:
+    items, travellers = QUICK_SIZES if quick else SIZES
+    with temporary_installation() as installation:
+        _call(installation, f"fill({items}, {travellers})")
+        yield from against(installation, items, travellers, 10 if quick else MOST_RECENT + 1)
+
+
+def against(installation: Installation, items: int, travellers: int, flood: int) -> Iterator[Figure]:
+    with served(installation) as client:
+        before = client.worker_megabytes()
+        yield Figure("First page of a new edition, which writes the index", _first(client), "ms")
+        _call(installation, f"add({ARRIVALS}, 2)")
+        yield Figure(f"First page after {ARRIVALS} new items", _first(client), "ms")
+        yield from _timed(client, _reading, travellers, f"{items:,} items")
+        yield from _timed(client, _signalling, travellers, f"{items:,} items")
+        yield Figure("Worker's memory before its first feed", before, "MB")
+        yield Figure(
+            "Worker's memory after them all, with the shared index",
+            client.worker_megabytes(),
+            "MB",
+            at_most=200,
+        )
+        yield Figure("The index on disk, which a machine's workers share", _cached(installation), "MB")
+        _call(installation, f"add({flood}, 3)")
+        yield Figure(f"First page after {flood:,} more, which writes the index again", _first(client), "ms")
+    with served(installation) as client:
+        yield Figure("First page in a worker that starts later", _first(client), "ms")
+
+
+def _call(installation: Installation, call: str) -> None:
+    installation.run("shell", "-c", f"from {live_items.__name__} import add, fill; {call}")
+
+
+def _cached(installation: Installation) -> float:
+    return sum(path.stat().st_size for path in (installation.folder / "cache").rglob("*.npy")) / 1e6
+
+
+def _become(client: Client, traveller: int) -> None:
+    client.cookies["ontour"] = token = token_of(traveller)
+    client.headers["Authorization"] = f"Bearer {token}"
+
+
+def _first(client: Client) -> float:
+    _become(client, 0)
+    return client.get("/feed/").milliseconds
+
+
+def _reading(client: Client) -> Iterator[tuple[str, Reply]]:
+    tap = {"HX-Request": "true"}
+    yield "page: all domains", (first := client.get("/feed/", tap))
+    [following] = re.findall(r'href="([^"]+)" rel="next', first.text)
+    yield "page: the second", client.get(html.unescape(following), tap)
+    yield "page: one domain", client.get("/feed/?domain=news", tap)
+    yield "page: loaded whole", client.get("/feed/")
+    yield "API: all domains", client.get("/api/v1/feed/")
+    yield "API: one domain", client.get("/api/v1/feed/?domain=news")
+
+
+def _signalling(client: Client) -> Iterator[tuple[str, Reply]]:
+    """The job worker refits meanwhile, on the same database and the same cores."""
+    first, second, *_ = (item["id"] for item in client.get("/api/v1/feed/").json()["results"])
+    yield "API: signal", client.post_json("signals/", {"item": first, "signal": "more"})
+    yield "page: signal", client.post_form("/feed/signal/", {"item": second, "signal": "less"})
+    yield "API: feed before the refit", client.get("/api/v1/feed/")
+
+
+def _timed(client: Client, visit: Visit, travellers: int, size: str) -> Iterator[Figure]:
+    times = defaultdict(list)
+    for traveller in range(travellers):
+        _become(client, traveller)
+        for name, reply in visit(client):
+            times[name].append(reply.milliseconds)
+            times[ONE_ROW].append(client.post_form("/one-row/", {"cycle": 1}).milliseconds)
+    least = median(times.pop(ONE_ROW))
+    yield Figure(f"One-row view, between {visit.__name__.strip('_')} requests: median", least, "ms")
+    for name, taken in times.items():
+        yield Figure(f"{size}, {name}: median", median(taken), "ms")
+        yield Figure(f"{size}, {name}: p99", quantiles(taken, n=100, method="inclusive")[98], "ms")
+        ratio = median(taken) / least
+        yield Figure(
+            f"{size}, {name}: against the one-row view", ratio, "x", at_most=5 if "signal" in name else 8
+        )
