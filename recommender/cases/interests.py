@@ -10,7 +10,7 @@ from django.utils.translation import get_language
 from ontology import reading
 from ontology.models import Revision
 from recommender.cases.models import Case
-from recommender.catalogue.builtin import EVENT, TOPIC
+from recommender.catalogue.builtin import CATEGORY, EVENT, TOPIC
 from recommender.catalogue.spelling import word
 from recommender.engine.features import Op
 from recommender.engine.preferences import Preference
@@ -29,6 +29,8 @@ Marks = dict[str, list[tuple[str, str]]]
 BROWSED = ("see", EVENT, "shop")
 # A segment that this marks follows its venues into every kind: most are bars.
 LIVE_MUSIC = ("amenities", "live_music")
+# Worth a look for someone who asks for a concert, but too seldom musical to be offered unasked.
+ANY_STAGE = {(CATEGORY, "theatre"), (CATEGORY, "arts_centre")}
 MOST_SHOWN = 2
 
 _in_use = Weights.objects.filter(edition__stage=Edition.Stage.LIVE).values("interests")
@@ -80,7 +82,7 @@ def _marks(slug: str, kind: str, own: bool, *_edition: Any) -> Marks:
         if kind == EVENT:
             words = {(TOPIC, word(segment.slug))}
         elif own and LIVE_MUSIC in everywhere:
-            words = everywhere
+            words = everywhere - ANY_STAGE
         elif own and kind not in BROWSED:
             continue
         if words and ("", "") not in words:

@@ -1,6 +1,6 @@
 """A traveller's interests in words: each one's level, and where that comes from."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext_lazy
@@ -13,7 +13,7 @@ from recommender.plans.interests import Interests
 from recommender.travellers.models import Traveller
 
 STRONGEST, WEAKEST = 4, 2
-DEEDS: dict[str, str] = {
+DEEDS: dict[str, Any] = {
     Cause.MORE: ngettext_lazy("%(n)s thing you liked", "%(n)s things you liked", "n"),
     Cause.LESS: ngettext_lazy("%(n)s thing you turned down", "%(n)s things you turned down", "n"),
     Cause.SAVED: ngettext_lazy("%(n)s thing you saved", "%(n)s things you saved", "n"),
@@ -23,7 +23,7 @@ DEEDS: dict[str, str] = {
     Cause.BAGGED: ngettext_lazy("%(n)s place in your bag", "%(n)s places in your bag", "n"),
     Cause.RATED_WELL: ngettext_lazy("%(n)s place you rated well", "%(n)s places you rated well", "n"),
     Cause.RATED_BADLY: ngettext_lazy("%(n)s place you rated badly", "%(n)s places you rated badly", "n"),
-}  # type: ignore[dict-item]
+}
 
 
 class Bar(NamedTuple):
@@ -51,7 +51,7 @@ def bars_of(traveller: Traveller | None) -> list[Bar]:
         Bar(one.slug, sentence(one.root.label()), levels.get(one.slug, NEUTRAL), *_source(one.slug, taste))
         for one in Interests().live
     ]
-    return sorted(bars, key=lambda bar: -bar.level)
+    return sorted(bars, key=lambda bar: (-bar.level, bar.origin == "none"))
 
 
 def telling(bars: list[Bar]) -> list[Bar]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 from uuid import UUID
 
 from django.db import IntegrityError, transaction
@@ -63,7 +64,7 @@ def kept_up() -> list[Loaded]:
 
 def vectors_of(edition_id: int, item_ids: Sequence[int]) -> Vectors:
     """In the order given. An item that has no vector gets an empty row."""
-    stored, found = ItemVector.objects.filter(edition=edition_id), dict[int, bytes]()
+    stored, found = ItemVector.objects.filter(edition=edition_id), dict[int, Any]()
     for start in range(0, len(item_ids), BATCH):
         found.update(stored.filter(item__in=item_ids[start : start + BATCH]).values_list("item", "vector"))
     return Vectors.from_bytes([found.get(item, b"") for item in item_ids])

@@ -21,12 +21,14 @@ def feedback_on(ids: Integers, domains: Sequence[str], chunks: Sequence[Sequence
     responses = np.concatenate([_responses(start, stop) for start, stop in chunks])
     if not len(responses):
         return None
-    responses = np.concatenate([responses, _impressions(responses)])
+    responses = np.concatenate([responses, _ignored(responses)])
     responses = responses[np.isin(responses["item"], ids)]
     rows = np.searchsorted(ids, responses["item"])
-    # In the sample town everyone is somebody else, so that play there says nothing of real items.
-    fictional = np.array([domain.startswith(SAMPLE) for domain in domains], bool)[rows]
-    return Feedback(2 * responses["traveller"] + fictional, rows, responses["sign"], responses["implicit"])
+    # Play in the sample town counts only until there is anything real to go by.
+    real = np.array([not domain.startswith(SAMPLE) for domain in domains], bool)[rows]
+    if real.any():
+        responses, rows = responses[real], rows[real]
+    return Feedback(responses["traveller"], rows, responses["sign"], responses["implicit"])
 
 
 def _responses(start: int, stop: int) -> np.ndarray:
@@ -41,14 +43,14 @@ def _responses(start: int, stop: int) -> np.ndarray:
     )
 
 
-def _impressions(responses: np.ndarray) -> np.ndarray:
-    """Each showing of an item, as taken up or not. Past the limit, every item keeps its rate on fewer."""
+def _ignored(responses: np.ndarray) -> np.ndarray:
+    """Each showing of an item that had no response. Past the limit, each item keeps an equal share."""
     rows = Terms.objects.filter(shown__gt=0).order_by("item").values_list("item", "shown")
     items, shown = np.array(rows, np.int64).reshape(-1, 2).T
-    liked = np.sort(responses["item"][responses["sign"] > 0])
-    taken = np.minimum(np.searchsorted(liked, items, "right") - np.searchsorted(liked, items), shown)
-    share = min(1, MOST_IMPRESSIONS / max(shown.sum(), 1))
-    outcomes = np.zeros(2 * len(items), _RESPONSE)
-    outcomes["traveller"], outcomes["implicit"] = ANYONE, True
-    outcomes["item"], outcomes["sign"] = np.tile(items, 2), np.repeat([1, -1], len(items))
-    return np.repeat(outcomes, np.rint(share * np.r_[taken, shown - taken]).astype(int))
+    answered = np.sort(responses["item"])
+    times = np.maximum(
+        shown - np.searchsorted(answered, items, "right") + np.searchsorted(answered, items), 0
+    )
+    ignored = np.zeros(len(items), _RESPONSE)
+    ignored["traveller"], ignored["item"], ignored["sign"], ignored["implicit"] = ANYONE, items, -1, True
+    return np.repeat(ignored, np.rint(times * min(1, MOST_IMPRESSIONS / max(times.sum(), 1))).astype(int))

@@ -145,7 +145,7 @@ def _clear_away() -> None:
     for model in (ItemVector, Weights):
         rows = model.objects.filter(edition__in=dead)
         # In batches, so that travellers' writes get their turn.
-        while model.objects.filter(pk__in=rows.values("pk")[:BATCH]).delete()[0]:
+        while model.objects.filter(pk__in=rows.values_list("pk", flat=True)[:BATCH]).delete()[0]:
             pass
     dead.filter(started_at__lt=timezone.now() - KEPT).delete()
     dead.exclude(arrays=b"").update(arrays=b"")

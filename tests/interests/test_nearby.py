@@ -3,11 +3,12 @@
 import pytest
 
 from recommender.catalogue.geography import cell_of
+from recommender.catalogue.listings import minute_of
 from recommender.catalogue.models import Place
 from recommender.interests import refitting, stating
 from recommender.plans.notes import save_note
 from recommender.travellers.models import Traveller
-from tests.town import HERE, add_place
+from tests.town import HERE, NOON, add_place
 
 
 @pytest.fixture
@@ -21,7 +22,7 @@ def traveller(shelf, api):
         ("drink", "pub", {"category": ["pub"], "amenities": ["live_music"]}),
         ("drink", "pub", {"category": ["music_venue"]}),
         ("eat", "restaurant", {"category": ["restaurant"], "amenities": ["live_music"]}),
-        ("see", "park", {"category": ["concert_hall"]}),
+        ("see", "theatre", {"category": ["concert_hall"]}),
         ("shop", "clothes", {"category": ["music"]}),
     ],
 )
@@ -84,3 +85,14 @@ def test_choices_in_the_sample_town_lift_no_real_place(api, traveller):
         cell=cell_of(HERE.lat, HERE.lon, sample=True)
     )
     assert not lifted()
+
+
+def test_an_interest_lifts_events_on_its_topic(api, traveller):
+    start = minute_of(NOON) + 120
+    for name, metres, topic in (("Match", 100, "sport"), ("Gig", 300, "music")):
+        add_place(name, metres, kinds=["event"], topic=[topic], fields={"dates": [[start, start + 60, 0]]})
+
+    stating.set_levels(traveller, {"music": 8})
+
+    assert api.start(kind="event")["places"][0]["reason"] == "For your interest in music"
+    assert api.names == ["Gig", "Match"]
