@@ -68,11 +68,15 @@ class PlaceWording:
         parts = []
         if name := next((name for name in HEADLINES if name in place.features), None):
             parts.append(sentence(self.words(name, list(as_words(place.features[name]))[:most])))
+        if PRICE in place.features:
+            parts.append(self.price(place))
+        # An event's date leaves little room on a card, and a price that is cut short looks lower.
+        return " · ".join(parts if place.dates is None else reversed(parts))
+
+    def price(self, place: Listing) -> str:
         if place.dates is not None and FREE in place.features.get("amenities", ()):
-            parts.insert(0, _("Free"))
-        elif PRICE in place.features:
-            parts.append(self.number(PRICE, place.features[PRICE], place.zone))
-        return " · ".join(parts)
+            return _("Free")
+        return self.number(PRICE, place.features[PRICE], place.zone)
 
     def clock(self, minute: float, zone: str, today: int | None = None) -> str:
         """A local time, with its weekday if that is not the day of the minute `today`."""

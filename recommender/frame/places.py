@@ -105,7 +105,7 @@ def _facts(place: Listing, wording: PlaceWording) -> list[tuple[str, str]]:
     for name, feature in wording.schema.features.items():
         value, parts = place.features.get(name), []
         if isinstance(value, int | float):
-            parts.append(wording.number(name, value, place.zone))
+            parts.append(wording.price(place) if name == PRICE else wording.number(name, value, place.zone))
         elif value and feature.type == Type.SET:
             parts.append(wording.words(name, value))
         elif value:

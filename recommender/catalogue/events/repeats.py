@@ -28,6 +28,10 @@ class BadTimes(ValueError):
     """Times that give no dates. The message is for the operator."""
 
 
+class TooOften(BadTimes):
+    pass
+
+
 class Moment(NamedTuple):
     """A day, or a time on some clock."""
 
@@ -96,9 +100,9 @@ def dates_of(runs: Iterable[Run], zone: str, now: datetime) -> list[list[int]]:
             dates.append(found)
             ahead += found.start > minute
             if ahead > MOST_AHEAD:
-                raise BadTimes(f"it repeats more than {MOST_AHEAD:,} times in the next {AHEAD.days} days")
+                raise TooOften(f"it repeats more than {MOST_AHEAD:,} times in the next {AHEAD.days} days")
             if len(dates) > MOST_REPEATS:
-                raise BadTimes(f"it repeats more than {MOST_REPEATS:,} times")
+                raise TooOften(f"it repeats more than {MOST_REPEATS:,} times")
     return in_order(dates)[-MOST_KEPT:]
 
 
@@ -119,7 +123,7 @@ def _dates(run: Run, venue: ZoneInfo, horizon: datetime) -> Iterator[Date]:
     times_off = {_minute(moment.at(clock)) for moment in run.without}
     for count, start in enumerate(_starts(run, first, horizon)):
         if count > MOST_REPEATS:
-            raise BadTimes(f"it repeats more than {MOST_REPEATS:,} times")
+            raise TooOften(f"it repeats more than {MOST_REPEATS:,} times")
         if before and start >= before:
             return
         left_out = run.without and (start.date().isoformat() in days_off or _minute(start) in times_off)

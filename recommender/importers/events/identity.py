@@ -15,7 +15,7 @@ from django.db.models.functions import Cast
 from recommender.catalogue import geography
 from recommender.catalogue.models import Place
 from recommender.catalogue.names import name_key
-from recommender.importers.events.preparing import Prepared, digest
+from recommender.importers.events.preparing import Prepared, digest, extent
 from recommender.importers.formats.shapes import metres_between
 from recommender.importers.retiring import SweepingRetirement
 
@@ -48,8 +48,7 @@ class Catalogue:
         self._by_uid: dict[str, list[Held]] = defaultdict(list)
         real = Place.objects.events().filter(cell__lt=geography.SAMPLE_GRID).exclude(source_id="")
         for *fields, stored in real.values_list(*Held._fields[:-2], Cast("dates", TextField())).iterator():
-            dates = orjson.loads(stored) or [[0, 0]]
-            self.add(Held(*fields, dates[0][0], dates[-1][1]))  # type: ignore[call-arg]
+            self.add(Held(*fields, *extent(orjson.loads(stored))))  # type: ignore[call-arg]
 
     def add(self, held: Held) -> None:
         if held.source_id not in self.events:

@@ -26,7 +26,7 @@ from recommender.importers.formats.archives import unpacked
 from recommender.importers.formats.content.detecting import is_calendar
 from recommender.importers.formats.events.calendars import read_calendar
 from recommender.importers.formats.events.records import MOST_BYTES, Cause, Programme
-from recommender.importers.formats.events.tables import read_table
+from recommender.importers.formats.events.tables import read_events
 from recommender.importers.formats.files import checked_path
 from recommender.importers.formats.records import BadInput, Point, Problem
 from recommender.importers.places import SOURCE_LENGTH, Progress
@@ -89,7 +89,7 @@ class _Import:
     def read(self, name: str, content: bytes, source: str) -> None:
         self.progress(f"Reading {name}", 0, None)
         try:
-            programme = _programme(content, self.options)
+            programme = read_programme(content, self.options)
             with reading.reader() as reader:
                 preparer = Preparer(programme, self.options.at, reader, self.now)
                 events = preparer.prepare()
@@ -166,14 +166,14 @@ class _Import:
         return report
 
 
-def _programme(content: bytes, options: Options) -> Programme:
+def read_programme(content: bytes, options: Options) -> Programme:
     if len(content) > MOST_BYTES:
         raise BadInput(f"it is larger than {MOST_BYTES:,} bytes")
     if is_calendar(content):
         return read_calendar(content)
     if _NOT_A_TABLE.match(content):
         raise BadInput("it is a web page, XML or JSON, not an iCalendar file or a table")
-    return read_table(content, options.columns, options.order)
+    return read_events(content, options.columns, options.order)
 
 
 def _source_of(url: str) -> str:

@@ -3,17 +3,20 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cached_property
 from hashlib import blake2b
 from typing import Any, NamedTuple
 
 import orjson
 
 from ontology.text.reader import Reader
-from recommender.catalogue import geography, spelling
+from recommender.catalogue import geography
 from recommender.catalogue.builtin import EVENT, FREE, TOPIC
-from recommender.catalogue.events.repeats import MOST_AHEAD, BadTimes, dates_of
+from recommender.catalogue.events.dates import Dates
+from recommender.catalogue.events.repeats import MOST_AHEAD, BadTimes, TooOften, dates_of
 from recommender.catalogue.names import name_key
 from recommender.engine.features import PRICE
+from recommender.importers.events.topics import Topics
 from recommender.importers.events.venues import Venues
 from recommender.importers.formats import positions, prices, text
 from recommender.importers.formats.events.records import Announced, Cause, Programme, Rejected
@@ -21,10 +24,6 @@ from recommender.importers.formats.records import BadInput, BadValue, Point, Rec
 
 ID_LENGTH = 340
 MOST_DATES = 2_000_000
-MOST_TOPICS = 12
-MOST_SEGMENTS = 2
-# The share of a text's evidence that makes a segment one of its topics.
-CLEAR_TOPIC = 0.3
 
 
 class Prepared(NamedTuple):
@@ -42,6 +41,10 @@ def digest(*parts: object) -> str:
     return blake2b(repr(parts).encode(), digest_size=6).hexdigest()
 
 
+def extent(dates: Dates) -> tuple[int, int]:
+    return (dates[0][0], dates[-1][1]) if dates else (0, 0)
+
+
 def short_id(uid: str) -> str:
     return uid if len(uid) <= ID_LENGTH else f"{uid[: ID_LENGTH - 12]}{digest(uid)}"
 
@@ -57,6 +60,10 @@ class Preparer:
     placed: Counter[str] = field(default_factory=Counter)
     _dates: int = 0
 
+    @cached_property
+    def _topics(self) -> Topics:
+        return Topics(self.reader, self.programme.announced)
+
     def prepare(self) -> list[Prepared]:
         announced = self._distinct()
         centre = positions.middle([event.point for event in announced if event.point])
@@ -69,9 +76,7 @@ class Preparer:
                 ready.append(self._prepared(event, point))
                 self.placed[how] += 1
             except (BadValue, BadTimes) as error:
-                if isinstance(error, _NoDates):
-                    cause = Cause.CANCELLED
-                self._dates += MOST_AHEAD * ("repeats more" in str(error))
+                self._dates += MOST_AHEAD * isinstance(error, TooOften)
                 self.programme.rejected.append(
                     Rejected(event.line, event.uid, cause, str(error), event.instance)
                 )
@@ -114,10 +119,10 @@ class Preparer:
     def _prepared(self, event: Announced, point: Point) -> Prepared:
         zone = geography.zone_at(*point)
         if not (dates := dates_of(event.runs, zone, self.now)):
-            raise _NoDates("none of its dates is left after its weekdays and exceptions")
+            self.programme.doubts.append((event.line, "no date is left after its weekdays and exceptions"))
         self._dates += len(dates)
         description = text.line(event.description)
-        features = {TOPIC: self._topics(event, description), "description": description}
+        features = {TOPIC: self._topics.of(event, description), "description": description}
         features |= self._cost(event, zone)
         repeats = any(run.rule for run in event.runs)
         record = Record(
@@ -137,7 +142,7 @@ class Preparer:
             footprint={"runs": orjson.loads(orjson.dumps(event.runs, default=list))} if repeats else {},
         )
         stored = orjson.dumps(dates).decode()
-        return Prepared(event.uid, event.instance, record, stored, dates[0][0], dates[-1][1])
+        return Prepared(event.uid, event.instance, record, stored, *extent(dates))
 
     def _cost(self, event: Announced, zone: str) -> dict[str, Any]:
         column = self.programme.prices
@@ -149,17 +154,3 @@ class Preparer:
         except BadValue as error:
             self.programme.doubts.append((event.line, f"the price is left unknown: {error}"))
             return {}
-
-    def _topics(self, event: Announced, description: str) -> list[str]:
-        """The file's own, then segments. One word deep in a description is too little to go by."""
-        own = [spelling.word(topic) for topic in event.topics[:MOST_TOPICS]]
-        heading = ". ".join([event.name, *event.topics[:MOST_TOPICS]])
-        found = self.reader.topics(heading) or [
-            topic for topic in self.reader.topics(description) if len(topic.words) > 1
-        ]
-        segments = [topic.segment.slug for topic in found[:MOST_SEGMENTS] if topic.score >= CLEAR_TOPIC]
-        return list(dict.fromkeys(filter(None, [*own, *map(spelling.word, segments)])))
-
-
-class _NoDates(BadTimes):
-    pass

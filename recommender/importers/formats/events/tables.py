@@ -78,7 +78,7 @@ _NEW_WORD = re.compile(r"(?<=[a-zà-ÿ])(?=[A-ZÀ-Þ])")
 _LITERAL = ("id", "name")
 
 
-def read_table(content: bytes, chosen: Mapping[str, str], order: str | None) -> Programme:
+def read_events(content: bytes, chosen: Mapping[str, str], order: str | None) -> Programme:
     """chosen: the operator's heading for some fields. order: of day and month, if the operator says."""
     grid = VOCABULARY.read(content, chosen.values())
     found = VOCABULARY.find(grid.headings, chosen)

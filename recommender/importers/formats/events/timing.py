@@ -134,9 +134,12 @@ class Timing:
             runs.append(self._run(row, start, end, zone))
         return runs
 
-    def _listed(self, cell: str) -> list[tuple[Said, Said]]:
+    def _listed(self, cell: str, *, ended: bool = False) -> list[tuple[Said, Said]]:
+        """ended: whether another cell gives the end, so that the -04:00 after a time is its offset."""
         if not cell or _ALL_DAY.fullmatch(fold(cell)):
             return [(Said(), Said())]
+        if ended:
+            return _or_else(lambda: [(_one(cell, self.order), Said())], lambda: self._listed(cell))
         return _or_else(
             lambda: [_pair(cell, self.order)],
             lambda: [_pair(part, self.order) for part in split_list(cell)] or [_pair(cell, self.order)],
@@ -149,7 +152,7 @@ class Timing:
                 last = _both(last, _one(cell, self.order))
         spans = [(Said(), last)]
         for field in ("date", "start", "time"):
-            listed = self._listed(row.get(field, ""))
+            listed = self._listed(row.get(field, ""), ended=bool(last.clock))
             if len(spans) * len(listed) > MOST_SPANS:
                 raise BadValue(f"it lists more than {MOST_SPANS} days and times")
             spans = [(_both(start, one), _both(end, other)) for start, end in spans for one, other in listed]
@@ -163,7 +166,9 @@ class Timing:
         without = [Moment.of(day) for day in self._days_off(row.get("except", ""))]
         rule = row.get("rule", "").upper().removeprefix("RRULE:")
         weekdays = self.weekdays.read(row.get("weekdays", "")) if last > first else set()
-        overnight = bool(start.clock and end.clock and _wall(end.clock) < _wall(start.clock))
+        overnight = bool(
+            start.clock and end.clock and start.clock.tzinfo == end.clock.tzinfo and end.clock < start.clock
+        )
         one_stretch = (
             not start.clock or (start.joined and end.joined) or (overnight and (last - first).days == 1)
         )
@@ -190,10 +195,6 @@ class Timing:
             if not start.day or not 0 <= (days := ((end.day or start.day) - start.day).days) <= MOST_SPANS:
                 raise BadValue(f"the excluded days {quoted(cell)} cannot be read")
             yield from (start.day + timedelta(step) for step in range(days + 1))
-
-
-def _wall(clock: time) -> time:
-    return clock.replace(tzinfo=None)
 
 
 def _length(cell: str) -> timedelta:
