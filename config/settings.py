@@ -3,6 +3,7 @@
 import hashlib
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 import environ
@@ -78,7 +79,7 @@ ONTOUR_METRICS_TOKEN = environment.secret("ONTOUR_METRICS_TOKEN", 16)
 ONTOUR_PROXIES = environment.whole_number("ONTOUR_PROXIES", 1 if public_url else 0, range(10))
 ONTOUR_RATE_LIMITS = environment.switch("ONTOUR_RATE_LIMITS", "on")
 
-DATABASES = {
+DATABASES: dict[str, Any] = {
     "default": environment.database(database_url)
     if (database_url := env.str("DATABASE_URL", ""))
     else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "ontour.sqlite3"}

@@ -1,6 +1,7 @@
 """What runs in each worker process of `ontour serve`."""
 
 import gc
+import logging
 import multiprocessing
 import os
 import shutil
@@ -101,6 +102,8 @@ def load() -> WSGIApplication:
     if hasattr(signal, "pthread_sigmask"):
         signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     threading.Thread(target=_exit_with_parent, daemon=True).start()
+    # A warning may quote what a traveller sent.
+    logging.captureWarnings(True)
     application = get_internal_wsgi_application()
     get_resolver().reverse_dict  # noqa: B018 - imports every view and compiles every route
     served = WholeRequests(application)

@@ -4,7 +4,7 @@ Values are as Django stores them in SQLite: None, numbers, bytes, and text for t
 """
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
@@ -51,7 +51,7 @@ def _converted(rows: Iterable[Row], types: Iterable[str], ways: dict[str, Callab
         yield row
 
 
-def _fetched(select: str) -> Iterator[Row]:
+def _fetched(select: str) -> Generator[Row]:
     with connection.chunked_cursor() as cursor:
         cursor.execute(select)
         while rows := cursor.fetchmany(ROWS_AT_ONCE):
@@ -74,7 +74,7 @@ class SQLite:
         [(last_id,)] = _run("SELECT max(seq) FROM sqlite_sequence WHERE name = %s", name)
         return Table(name, columns, last_id or 0)
 
-    def read(self, table: Table) -> Iterator[Row]:
+    def read(self, table: Table) -> Generator[Row]:
         # The plus hides a column's type from the driver, which would parse times.
         columns = ", ".join(f"+{_quoted(column)}" for column in table.columns)
         return _fetched(f"SELECT {columns} FROM {_quoted(table.name)}")
@@ -155,7 +155,7 @@ class PostgreSQL:
         ]
         return Table(name, list(self._types(name)), max(ids, default=0))
 
-    def read(self, table: Table) -> Iterator[Row]:
+    def read(self, table: Table) -> Generator[Row]:
         select = f"SELECT {', '.join(map(_quoted, table.columns))} FROM {_quoted(table.name)}"
         with closing(_fetched(select)) as rows:
             yield from _converted(rows, self._types(table.name).values(), self.FROM_COLUMN)
