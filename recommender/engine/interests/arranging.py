@@ -31,16 +31,17 @@ def arrange(
 ) -> list[Pick]:
     """Up to k rows, none the same story as another or as one of `shown`.
 
+    sources: (n,), or (m, n) for several sorts, such as outlet and domain.
     With the same seed, a longer list starts with the shorter one.
     """
     if not len(vectors):
         return []
-    segments, sources = vectors.main_segments(), np.asarray(sources)
+    segments, sources = vectors.main_segments(), np.atleast_2d(sources)
     stories = _Stories(vectors, shown or Vectors.from_bytes([]))
     merit = scores / (np.std(scores) or 1) + 1e-6 * rng.random(len(scores))
-    of_segment, of_source, picks = np.zeros(len(scores)), np.zeros(len(scores)), list[Pick]()
+    of_segment, of_source, picks = np.zeros(len(scores)), np.zeros(sources.shape), list[Pick]()
     while len(picks) < k:
-        worth = merit - SEGMENT_PENALTY * of_segment**2 - SOURCE_PENALTY * of_source**2
+        worth = merit - SEGMENT_PENALTY * of_segment**2 - SOURCE_PENALTY * (of_source**2).sum(axis=0)
         if explored := (len(picks) + 1) % EXPLORE_EVERY == 0:
             worth += rng.gumbel(size=len(worth)) - FAMILIAR_PENALTY * (of_segment > 0)
         while (best := worth[row := int(worth.argmax())]) > -np.inf and not stories.add(row):
@@ -49,7 +50,7 @@ def arrange(
             break
         picks.append(Pick(row, explored))
         merit[row] = -np.inf
-        of_source = FADING * of_source + (sources == sources[row])
+        of_source = FADING * of_source + (sources == sources[:, row, None])
         of_segment = FADING * of_segment + ((segments == segments[row]) & (segments != NO_SEGMENT))
     return picks
 
