@@ -29,8 +29,10 @@ from recommender.engine.interests.vectors import (
 
 # What the text predicts counts as this many ratings. An impression is worth at least a tenth of one.
 K, LEAST_TRUST = 5, 0.1
-ALPHA, FOLDS, FEWEST_ITEMS, MOST_ITEMS = 3, 5, 20, 20_000
-MOST_RIDGE_WEIGHTS = 20_000
+ALPHA, FOLDS, FEWEST_ITEMS, MOST_ITEMS = 2.5, 5, 20, 20_000
+MOST_PRIOR_WEIGHTS, MOST_TASTE_WEIGHTS = 20_000, 5000
+# A ridge shrinks what it predicts, and new items' tastes would count for too little.
+NEW_TASTES_GAIN = 2
 _TRAVELLERS_K, _SWEEPS, _FAME_SCALE, _LEAST_SPREAD = 3, 5, 0.2, 0.4
 
 
@@ -68,11 +70,13 @@ def with_community(
     table[:, TASTES.start :] = tastes(
         feedback.travellers, feedback.items, feedback.responses, table[:, PRIOR]
     )
+    of_text = _predict_tastes(vectors, n, table[:, TASTES.start :])
     rows, columns = np.nonzero(table[rated])
     return replace(
         edition,
         domains=list(ridges),
         ridges=Vectors.stack(list(ridges.values())),
+        tastes=of_text,
         rated=np.array(ids, int)[rated],
         ratings=Vectors.in_order(len(rated), rows, columns, table[rated[rows], columns]),
     )
@@ -114,19 +118,41 @@ def _predict(vectors: Vectors, n: Floats, means: Floats) -> tuple[Vectors, Float
     best = np.argsort(-n, kind="stable")[:MOST_ITEMS]
     y, weights, fame = means[best], n[best] / (n[best] + K), _FAME_SCALE * np.log1p(n)
     centre = np.average(y, weights=weights)
-    ridge, folds = Ridge(ALPHA, solver="lsqr", tol=1e-3), KFold(FOLDS, shuffle=True, random_state=0)
-    signs, fitted = [], []
+    ridge, folds = _ridge(), KFold(FOLDS, shuffle=True, random_state=0)
+    guesses, fitted = [], []
     for block in (range(SEGMENTS.start, CONCEPTS.stop), KEYWORDS):
         x = matrix_of(vectors.where(within(vectors.columns, block) | (vectors.columns == LENGTH)))
-        signs.append(ridge.fit(x[best], y - centre, weights).predict(x))
+        guesses.append(ridge.fit(x[best], y - centre, weights).predict(x))
         fitted.append(ridge.coef_ + ridge.intercept_ * (np.arange(WIDTH) == PRIOR))
-        signs[-1][best] = cross_val_predict(
+        guesses[-1][best] = cross_val_predict(
             ridge, x[best], y - centre, cv=folds, params={"sample_weight": weights}
         )
-    table = np.column_stack([*signs, fame - np.average(fame[best], weights=weights)])
+    table = np.column_stack([*guesses, fame - np.average(fame[best], weights=weights)])
     slopes = Ridge(1 / K, positive=True).fit(table[best], y, weights).coef_
     dense = slopes[:-1] @ np.array(fitted)
     dense[PRIOR] += centre
+    return _row(dense, MOST_PRIOR_WEIGHTS), centre + table @ slopes
+
+
+def _predict_tastes(vectors: Vectors, n: Floats, factors: Floats) -> Vectors:
+    """For each taste, the weights that say from its text where a new item lies."""
+    if not factors.any():
+        return Vectors.from_bytes([])
+    best = np.argsort(-n, kind="stable")[: min(MOST_ITEMS, np.count_nonzero(n))]
+    ridge = _ridge()
+    ridge.fit(
+        matrix_of(vectors.take(best).only(range(SEGMENTS.start, WIDTH))),
+        factors[best],
+        n[best] / (n[best] + K),
+    )
+    return Vectors.stack([_row(NEW_TASTES_GAIN * dense, MOST_TASTE_WEIGHTS) for dense in ridge.coef_])
+
+
+def _ridge() -> Ridge:
+    return Ridge(ALPHA, solver="lsqr", tol=1e-3)
+
+
+def _row(dense: Floats, limit: int) -> Vectors:
     columns = np.flatnonzero(dense)
-    columns = columns[strongest(np.zeros_like(columns), dense[columns], MOST_RIDGE_WEIGHTS)]
-    return Vectors.in_order(1, np.zeros_like(columns), columns, dense[columns]), centre + table @ slopes
+    columns = columns[strongest(np.zeros_like(columns), dense[columns], limit)]
+    return Vectors.in_order(1, np.zeros_like(columns), columns, dense[columns])

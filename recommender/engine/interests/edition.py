@@ -19,6 +19,7 @@ from recommender.engine.interests.vectors import (
     LENGTH,
     PRIOR,
     SEGMENTS,
+    TASTES,
     Floats,
     Integers,
     Vectors,
@@ -29,6 +30,8 @@ from recommender.engine.interests.vectors import (
 KEYWORDS_PER_ITEM = 128
 SHARES = {SEGMENTS: 0.1, CONCEPTS: 0.1, KEYWORDS: 0.8}
 _LENGTH_SCALE, _USUAL_WORDS = 0.2, 50
+_KEYWORD_ARRAYS = tuple(Keywords.__dataclass_fields__)
+_VECTORS = ("typical", "ridges", "tastes", "ratings")
 
 Cells = tuple[Integers, Integers, Floats]
 
@@ -51,38 +54,31 @@ class Edition:
     # The domains with a prior, and for each the weights that predict it, with their intercept at PRIOR.
     domains: list[str] = field(default_factory=list)
     ridges: Vectors = field(default_factory=_no_rows)
+    # For each taste, the weights that predict it.
+    tastes: Vectors = field(default_factory=_no_rows)
     # The items with feedback, by rising id, and what it adds to their vectors.
     rated: Integers = field(default_factory=lambda: np.zeros(0, int))
     ratings: Vectors = field(default_factory=_no_rows)
 
     def to_bytes(self) -> bytes:
-        arrays: dict[str, Any] = {
-            name: getattr(self.keywords, name) for name in Keywords.__dataclass_fields__
-        }
-        for name in ("typical", "ridges", "ratings"):
+        arrays: dict[str, Any] = {name: getattr(self.keywords, name) for name in _KEYWORD_ARRAYS}
+        for name in _VECTORS:
             arrays |= {f"{name}_starts": getattr(self, name).starts, name: getattr(self, name).cells}
-        names = json.dumps([self.segments, self.concepts, self.domains]).encode()
-        np.savez_compressed(file := BytesIO(), names=names, entries=self.entries, rated=self.rated, **arrays)
+        lists = json.dumps(
+            {name: getattr(self, name) for name in ("segments", "concepts", "domains")}
+        ).encode()
+        np.savez_compressed(file := BytesIO(), lists=lists, entries=self.entries, rated=self.rated, **arrays)
         return file.getvalue()
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
         with np.load(BytesIO(data), allow_pickle=False) as arrays:
-            segments, concepts, domains = json.loads(arrays["names"].item())
-            keywords = Keywords(*(arrays[name] for name in Keywords.__dataclass_fields__))
-            typical, ridges, ratings = (
-                Vectors(arrays[f"{name}_starts"], arrays[name]) for name in ("typical", "ridges", "ratings")
-            )
             return cls(
-                segments,
-                arrays["entries"].item(),
-                keywords,
-                concepts,
-                typical,
-                domains,
-                ridges,
-                arrays["rated"],
-                ratings,
+                entries=arrays["entries"].item(),
+                keywords=Keywords(*(arrays[name] for name in _KEYWORD_ARRAYS)),
+                rated=arrays["rated"],
+                **json.loads(arrays["lists"].item()),
+                **{name: Vectors(arrays[f"{name}_starts"], arrays[name]) for name in _VECTORS},
             )
 
     def segment(self, column: int) -> str:
@@ -110,21 +106,20 @@ class Edition:
         """Add the community's columns to vectors that were made with no domains."""
         if not len(domains) or not len(self.rated):
             return plain
-        predicted, named = np.zeros(len(plain)), np.array(domains, str)
-        for number, domain in enumerate(self.domains):
-            if len(rows := np.flatnonzero(named == domain)):
-                ridge = self.ridges.dense(number)
-                predicted[rows] = plain.take(rows).dot(ridge) + ridge[PRIOR]
-        places = find(self.rated, np.array(ids, int))
+        named, places = np.array(domains, str), find(self.rated, np.array(ids, int))
         known = np.flatnonzero(places >= 0)
         own = self.ratings.take(places[known])
-        predicted[known] = 0
-        rest = np.flatnonzero(predicted)
-        return plain.plus(
-            np.concatenate([rest, known[own.rows]]),
-            np.concatenate([np.full(len(rest), PRIOR), own.columns]),
-            np.concatenate([predicted[rest], own.values]),
-        )
+        parts: list[Cells] = [(known[own.rows], own.columns, own.values)]
+        for number, domain in enumerate(self.domains):
+            rows, ridge = np.flatnonzero((named == domain) & (places < 0)), self.ridges.dense(number)
+            parts.append((rows, np.full(len(rows), PRIOR), plain.take(rows).dot(ridge) + ridge[PRIOR]))
+        unplaced = np.isin(named, self.domains)
+        unplaced[known[own.only(TASTES).rows]] = False
+        rows = np.flatnonzero(unplaced)
+        texts = plain.take(rows)
+        for number in range(len(self.tastes)):
+            parts.append((rows, np.full(len(rows), TASTES[number]), texts.dot(self.tastes.dense(number))))
+        return plain.plus(*map(np.concatenate, zip(*parts, strict=True)))
 
     def segment_vectors(self, slugs: Sequence[str]) -> Vectors:
         """A typical item of each segment, to stand for a picked interest. An unknown slug's row is empty."""

@@ -6,9 +6,9 @@ from sklearn.utils.extmath import randomized_svd
 
 from recommender.engine.interests.vectors import Floats, Integers
 
-DIMENSIONS, MOST_ITEMS, FEWEST = 16, 10_000, 30
+DIMENSIONS, MOST_ITEMS, FEWEST = 8, 10_000, 30
 # The mean squared length of an item's tastes, beside 1 for its text, where they predict at least this well.
-SHARE, FULL_CORRELATION = 0.3, 0.125
+SHARE, FULL_CORRELATION = 0.12, 0.125
 LIKED = 0.5
 
 
