@@ -54,9 +54,8 @@ class SourceForm(forms.ModelForm):
 @admin.register(Source)
 class SourceAdmin(admin.ModelAdmin):
     form = SourceForm
-    list_display = ["title", "domain", "active", "succeeded_at", "state", "due_at"]
+    list_display = ["title", "active", "succeeded_at", "state"]
     list_filter = ["active", "holds", "domain"]
-    list_select_related = ["domain"]
     search_fields = ["name", "url"]
     ordering = ["-failures", "name", "id"]
     actions = ["refresh_now"]
@@ -92,9 +91,8 @@ class SourceAdmin(admin.ModelAdmin):
 
 @admin.register(Item)
 class ItemAdmin(LongListAdmin):
-    list_display = ["title", "domain", "outlet", "ranked_at", "expires_at", "shown"]
+    list_display = ["title", "domain", "outlet", "shown"]
     list_filter = ["domain", "hidden", "sample"]
-    list_select_related = ["domain"]
     ordering = ["-id"]
     search_help_text = _("Words of the title, text, outlet or categories.")
     actions = ["hide", "show"]

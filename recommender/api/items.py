@@ -94,6 +94,6 @@ class Items(APIView):
             items = items.filter(domain=asked["domain"])
 
         def results(start: int, end: int) -> list[ItemAnswer]:
-            return item_answers(list(items.order_by("-ranked_at", "id")[start:end]))
+            return item_answers(list(items.order_by("-ranked_at", "-id")[start:end]))
 
         return paged(request, asked, items.count(), results)
