@@ -20,10 +20,12 @@ from recommender.engine.interests.models import MODELS
 from recommender.engine.interests.vectors import WIDTH, Floats, Integers, Vectors
 from recommender.evaluation.live_items import Writer
 from recommender.evaluation.past_cases import insert_rows, token_of
-from recommender.interests import editions, vectorising
+from recommender.interests import editions, nightly, vectorising
 from recommender.interests.assignment import DEFAULT
 from recommender.interests.labels import labels_of
 from recommender.interests.models import Signal
+from recommender.jobs.models import Run, Stage
+from recommender.jobs.registry import NIGHTLY, last_due
 from recommender.travellers.models import Traveller, hash_token
 
 LIKES = ["more"] * 4 + ["saved"] * 2 + ["opened"] * 6
@@ -53,6 +55,14 @@ def add_travellers(total: int) -> None:
         with transaction.atomic():
             insert_rows(Traveller, [{"id": n, "token_hash": hash_token(token_of(n))} for n in numbers])
             insert_rows(Signal, signals)
+
+
+def train_tonight() -> None:
+    """Do the night's training and record it, so that `serve` does not make it up while pages are timed."""
+    nightly.retrain_here()
+    Run.objects.create(
+        job="retrain", due_at=last_due(NIGHTLY, timezone.now()), scheduled=True, stage=Stage.DONE
+    )
 
 
 def compare_solvers(travellers: int) -> None:

@@ -32,6 +32,7 @@ def measure(quick: bool) -> Iterator[Figure]:
         write_towns(path, [town])
         empty, full = (stack.enter_context(temporary_installation(path)) for _ in range(2))
         full.run("shell", "-c", f"from {past_cases.__name__} import fill; fill({travellers})")
+        full.run("shell", "-c", "from recommender.evaluation.learners import train_tonight; train_tonight()")
         fresh, seasoned = (stack.enter_context(served(one)) for one in (empty, full))
         size = f"{travellers * past_cases.CASES_EACH:,} cases and {travellers:,} plans"
         yield from _during_the_refresh(full, seasoned, town, size)
