@@ -91,6 +91,9 @@ def read_events(content: bytes, chosen: Mapping[str, str], order: str | None) ->
         if len(cells) > len(grid.headings):
             detail = f"it {too_many_cells(len(cells), len(grid.headings))}"
             programme.rejected.append(Rejected(line, rows.pop(line).get("id", ""), Cause.BAD_ROW, detail))
+        if "id" in row:
+            # Spreadsheets and data frames turn 12 into 12.0.
+            row["id"] = re.sub(r"^(\d+)[.,]0$", r"\1", row["id"])
         for field in [field for field, cell in row.items() if cell.lower() in columns.MISSING]:
             if field not in _LITERAL:
                 del row[field]
