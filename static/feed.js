@@ -19,7 +19,8 @@
     // Back has brought the same items. A reload ranks afresh.
     if (feed() && new URLSearchParams(location.search).has("items")) {
       const top = location.hash.match(/^#(\d+)$/);
-      if (top) scrollTo(0, top[1]);
+      // After the browser's own attempt, which knows only where the page that came later was.
+      if (top) addEventListener("pageshow", () => requestAnimationFrame(() => scrollTo(0, top[1])), { once: true });
       history.replaceState(history.state, "", feed().dataset.fresh);
     }
   }
