@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
@@ -19,7 +20,9 @@ from recommender.cases.views import context
 from recommender.cases.views.forms import CardsField, StartForm
 from recommender.cases.views.screen import own_conversation, show
 from recommender.cases.views.start import CARDS_WITHOUT_SCRIPT
-from recommender.catalogue.cells import stock_around
+from recommender.cases.wording import Wording
+from recommender.catalogue.geography import zone_at
+from recommender.catalogue.habits import habits_of
 from recommender.frame.errors import bad_input, first_error, problem
 from recommender.frame.responses import is_htmx, page, see_other
 from recommender.frame.situation import Situation, situated
@@ -41,11 +44,15 @@ def load_area(request: HttpRequest, situation: Situation) -> HttpResponse:
         return bad_input(request, first_error(form))
     if spot is None:
         return see_other(f"{reverse('where')}?{situation.query}")
+    time = situation.time
+    if time and not time.tzinfo and not spot.sample:
+        # A spot's own zone is read off the places around it, and there are none yet.
+        time = time.replace(tzinfo=ZoneInfo(zone_at(spot.lat, spot.lon)))
     wanted = {"kind": form.cleaned_data["kind"], "k": form.cleaned_data["k"] or CARDS_WITHOUT_SCRIPT}
 
     def respond(traveller: Traveller) -> HttpResponse:
         try:
-            setting = starting.setting_of(traveller, spot, situation.time, None, situation.label)
+            setting = starting.setting_of(traveller, spot, time, None, situation.label)
             screen = starting.start(traveller, once=True, again=situation.again, **setting, **wanted)
         except Refused as refusal:
             return bad_input(request, refusal.message)
@@ -73,16 +80,17 @@ def area(request: HttpRequest, case_id: int) -> HttpResponse:
     if request.method == "POST":
         return _ask(request, conversation)
     asked = None if case.sample else asking.area_at(case.spot)
-    situation = Situation(case.spot, label=case.label)
     stored = asked and asked.places and (asked.fresh or asked.step == Step.LOADED)
     if (
         asked
         and not stored
         and (asked.under_way or asking.is_bare(case.spot, conversation.version, case.kind_id))
     ):
-        return _progress(request, asked, situation)
+        return _progress(request, asked, Situation(case.spot, label=case.label))
     screen = talk.look(conversation)
-    if case.kind_id not in stock_around(case.spot, screen.state.radius_m, conversation.version):
+    if not case.for_bag and screen.listed and not len(screen.listed.nearby.table):
+        # Nothing of that kind came, so the traveller picks from the kinds that did.
+        situation = context.situation_of(screen, Wording.of(screen, habits_of(request)))
         return _leave(request, f"{reverse('start')}?{situation.query}")
     if not is_htmx(request):
         return see_other(context.screen_url(screen))

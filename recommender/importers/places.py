@@ -233,6 +233,8 @@ def _read(loader: Loader, files: Sequence[Opened], choices: Choices) -> set[str]
                 loader.read(step, own.entries(choices.kinds.values()), own.columns)
                 features.parse_columns([f"{column.key}:{column.type}" for column in own.columns])
                 stated |= own.stated
+                new = own.scopes - {"", *KnownList.objects.values_list("scope", flat=True)}
+                loader.lists += [KnownList(scope=scope, file_stem=file.path.stem[:200]) for scope in new]
             if file.side:
                 loader.read(step, file.side.faults)
             if reader := file.reader:

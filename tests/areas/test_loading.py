@@ -252,3 +252,14 @@ def test_area_without_the_wanted_kind_leads_to_the_kinds_that_it_has(overpass, c
     load_waiting()
 
     assert 'id="go-eat"' in client.get(url, follow=True).text
+
+
+def test_times_are_local_although_no_place_tells_the_zone_yet(overpass, client):
+    there = {"lat": FAR.lat, "lon": FAR.lon}
+    overpass.replies = [reply_of([1], FAR)]
+
+    # 09:00 UTC is the evening in Sydney.
+    assert client.get("/", there).context["loadable"][0]["slug"] == "eat"
+    url = client.post("/area/", there | {"kind": "eat", "at": "2027-05-14T12:30"}).url
+    load_waiting()
+    assert "12:30" in client.get(url, follow=True, headers={"Accept-Language": "en-GB"}).context["when"]

@@ -67,3 +67,10 @@ def test_the_training_benchmark_gets_the_same_weights_batched_and_in_a_loop():
 
     assert all(figure["value"] > 0 for figure in figures)
     assert [figure["met"] for figure in figures if "difference" in figure["label"]] == [True]
+
+
+def test_the_upkeep_benchmark_exports_both_formats_and_opens_the_coverage_page():
+    figures = json.loads(bench("upkeep", "--quick", "--json"))["upkeep"]
+
+    assert all(figure["value"] > 0 for figure in figures)
+    assert sum(figure["target"] == "at most 1.2" for figure in figures) == 4

@@ -10,6 +10,7 @@ from recommender.catalogue.listings import Spot
 from recommender.catalogue.models import Feature, MergedRecord, Place
 from recommender.importers import exporting
 from recommender.importers.formats.records import Record
+from recommender.importers.models import KnownList
 from recommender.importers.places import import_places
 from tests.town import add_place
 
@@ -47,11 +48,13 @@ def test_real_places_and_the_operators_features_come_back_the_same(db, shared_pl
 
     assert import_places([str(path)]).unchanged == len(before) > 400
     empty_the_catalogue()
+    KnownList.objects.all().delete()
     Feature.objects.filter(name__in=["level", "phone"]).delete()
     import_places([str(path)])
 
     assert stored() == before
     assert Feature.objects.get(name="level").type == "real"
+    assert import_places([str(shared_places / "takamatsu-sights.csv")]).unchanged == 14
 
 
 def test_e1_e2_csv_is_safe_in_a_spreadsheet_and_names_its_licence(porto, tmp_path):

@@ -1,6 +1,7 @@
 """Screen 1: confirm the place and the time by picking a kind."""
 
 from dataclasses import replace
+from datetime import timedelta
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -67,9 +68,10 @@ def _loading(situation: Situation, version: Version) -> dict[str, Any]:
     """The kinds that can be asked for with "Load this area", or else why it is not on offer."""
     spot, values = situation.spot, {"situation": situation}
     if asking.on_offer(spot, version):
-        hour = moment_of(situation.minute, spot.zone).hour if spot else None
+        # With no places around the zone is not known, so the sun tells the hour.
+        moment = situation.time or situation.moment + timedelta(hours=spot.lon / 15 if spot else 0)
         kinds = [kind for slug, kind in load_schema(version.schema).kinds.items() if slug in EVERY_KIND]
-        return values | {"loadable": _tiles(kinds, hour)}
+        return values | {"loadable": _tiles(kinds, moment.hour)}
     area = asking.area_at(spot) if spot and asking.is_bare(spot, version) else None
     return values | {"unmapped": area.message if area and area.fresh and not area.places else ""}
 

@@ -21,7 +21,7 @@ USUAL_TYPES = dict.fromkeys(("cuisine", "category", "diet", "amenities"), "set")
 USUAL_TYPES |= {"price": "integer", "stars": "integer", "wheelchair": "nominal", "description": "text"}
 # For a place that was made in the admin, or added to the file.
 OWN_PREFIX = list_ids.prefix(MARK)
-_SOURCE_ID = re.compile(r"(?:node|way|relation)/-?\d{1,30}|list/[\w.-]{1,60}/.{1,200}")
+_SOURCE_ID = re.compile(r"(?:node|way|relation)/-?\d{1,30}|list/[\w.-]{1,30}/.{1,200}")
 _FEATURE = re.compile(r"[\w-]{1,40}", re.ASCII)
 _TYPES = ("real", "integer", "nominal", "set", "text")
 _LARGEST = 1e12
@@ -89,7 +89,7 @@ class ExportedFile:
         self._name, self._unit, self._rows = name, unit, rows
         # Both grow as the file is read: the operator's own features, and the scopes of rows from lists.
         self.columns: list[Column] = []
-        self._scopes = {""}
+        self.scopes = {""}
         self._types = dict(USUAL_TYPES)
 
     @classmethod
@@ -105,7 +105,7 @@ class ExportedFile:
     @property
     def stated(self) -> set[str]:
         """What it speaks for, as the loader wants it."""
-        return {scope + name for scope in self._scopes for name in (*self._types, *PLAIN)}
+        return {scope + name for scope in self.scopes for name in (*self._types, *PLAIN)}
 
     def entries(self, kinds: Collection[str]) -> Iterator[Entry]:
         for line, row in self._rows:
@@ -114,7 +114,7 @@ class ExportedFile:
                 source_id, types, *more = _rest(row.get(MARK, ""))
                 self._learn(types)
                 record = self._record(row, kinds, source_id, *more)
-                self._scopes.add(list_ids.scope_of(record.source_id))
+                self.scopes.add(list_ids.scope_of(record.source_id))
                 yield record
             except BadValue as error:
                 problem = Problem(self._name, line, str(error), unit=self._unit)
