@@ -74,3 +74,10 @@ def test_the_upkeep_benchmark_exports_both_formats_and_opens_the_coverage_page()
 
     assert all(figure["value"] > 0 for figure in figures)
     assert sum(figure["target"] == "at most 1.2" for figure in figures) == 4
+
+
+def test_the_feed_benchmark_times_pages_and_signals_beside_the_one_row_view():
+    figures = json.loads(bench("feed", "--quick", "--json"))["feed"]
+
+    targets = [figure["target"] for figure in figures if figure["unit"] == "x"]
+    assert (targets.count("at most 8"), targets.count("at most 5")) == (7, 2)
