@@ -77,16 +77,16 @@ def coverage(request: HttpRequest) -> HttpResponse:
         (name, "{:.2f}, {:.2f}".format(*point), _shares(region.counts, labels))
         for region, point, name in zip(page, points, names_at(points), strict=True)
     ]
-    values = {"page": page, "tables": tables, "total": _shares(regions.totals(), labels)}
+    values: dict[str, Any] = {"page": page, "tables": tables, "total": _shares(regions.totals(), labels)}
     values |= {"section": "coverage", "uncounted": uncounted, "missed": _missed(labels)}
     return render(request, "admin/areas/coverage.html", values | {"days": misses.KEPT.days})
 
 
 def _shares(counts: dict[str, list[int]], labels: dict[str, str]) -> list[tuple[str, str, list[Any]]]:
-    rows = [(label, *counts[kind]) for kind, label in labels.items() if kind in counts]
+    rows = [(label, counts[kind]) for kind, label in labels.items() if kind in counts]
     return [
         (label, f"{places:,}", [(f"{count:,}", 100 * count // places) for count in known])
-        for label, places, *known in rows
+        for label, (places, *known) in rows
     ]
 
 

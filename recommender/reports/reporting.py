@@ -40,14 +40,13 @@ def report(traveller: Traveller, place_id: int, subject: str, price: int | None 
     if not (0 < place_id < 2**63 and Place.objects.venues().filter(pk=place_id).exists()):
         raise ValidationError({"place": _("There is no such place.")})
     _lock(traveller)
-    now, about = timezone.now(), {"place_id": place_id, "subject": subject}
-    before = traveller.reports.filter(**about).first()
+    now, before = timezone.now(), traveller.reports.filter(place=place_id, subject=subject).first()
     if before and before.price == price and now - before.made_at < SETTLED:
         return before
     if not before and traveller.reports.filter(made_at__gt=now - timedelta(days=1)).count() >= MOST_A_DAY:
         raise ValidationError({"place": _("You can make %s reports a day. Try tomorrow.") % MOST_A_DAY})
     said = {"price": price, "review": Review.WAITING, "made_at": now}
-    made = traveller.reports.update_or_create(**about, defaults=said)[0]
+    made = traveller.reports.update_or_create(place_id=place_id, subject=subject, defaults=said)[0]
     renew_left_out(traveller)
     return made
 

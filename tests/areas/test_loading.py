@@ -238,7 +238,7 @@ def test_page_explains_a_failure_and_then_an_empty_area(overpass, client):
     assert 'http-equiv="refresh"' in client.get(url).text
     load_waiting()
 
-    assert "refused to answer. Nothing was changed." in client.get(url).text
+    assert "refused to answer. Nothing is lost." in client.get(url).text
     client.post(url)
     load_waiting()
     for page in (client.get(url).text, client.get("/", here).text):
