@@ -10,15 +10,16 @@ from sklearn.model_selection import KFold, cross_val_predict
 
 from recommender.engine.interests.edition import Edition
 from recommender.engine.interests.svm import matrix_of
-from recommender.engine.interests.tastes import DIMENSIONS, tastes
+from recommender.engine.interests.tastes import DIMENSIONS, LIKED, tastes
+from recommender.engine.interests.topics import topic_gain
 from recommender.engine.interests.vectors import (
-    CONCEPTS,
     KEYWORDS,
     LENGTH,
     POPULARITY,
     PRIOR,
     SEGMENTS,
     TASTES,
+    TOPICS,
     WIDTH,
     Floats,
     Integers,
@@ -67,9 +68,14 @@ def with_community(
     rated = rated[np.argsort(np.array(ids)[rated])]
     table = np.zeros((len(n), TASTES.start + DIMENSIONS), np.float32)
     table[:, PRIOR], table[:, POPULARITY] = (sums + K * expected) / (n + K), sums / (n + K)
+    # Whoever only ever answers one way, as the made-up traveller does, shows no taste of their own.
+    travellers = np.unique(feedback.travellers, return_inverse=True)[1]
+    liked = feedback.responses >= LIKED
+    telling = ((np.bincount(travellers, liked) > 0) & (np.bincount(travellers, ~liked) > 0))[travellers]
     table[:, TASTES.start :] = tastes(
-        feedback.travellers, feedback.items, feedback.responses, table[:, PRIOR]
+        travellers, feedback.items, feedback.responses, telling, table[:, PRIOR]
     )
+    told = travellers[telling], feedback.items[telling], feedback.responses[telling]
     of_text = _predict_tastes(vectors, n, table[:, TASTES.start :])
     rows, columns = np.nonzero(table[rated])
     return replace(
@@ -77,6 +83,7 @@ def with_community(
         domains=list(ridges),
         ridges=Vectors.stack(list(ridges.values())),
         tastes=of_text,
+        topic_gain=topic_gain(vectors, *told, table[:, PRIOR]),
         rated=np.array(ids, int)[rated],
         ratings=Vectors.in_order(len(rated), rows, columns, table[rated[rows], columns]),
     )
@@ -120,7 +127,7 @@ def _predict(vectors: Vectors, n: Floats, means: Floats) -> tuple[Vectors, Float
     centre = np.average(y, weights=weights)
     ridge, folds = _ridge(), KFold(FOLDS, shuffle=True, random_state=0)
     guesses, fitted = [], []
-    for block in (range(SEGMENTS.start, CONCEPTS.stop), KEYWORDS):
+    for block in (TOPICS, KEYWORDS):
         x = matrix_of(vectors.where(within(vectors.columns, block) | (vectors.columns == LENGTH)))
         guesses.append(ridge.fit(x[best], y - centre, weights).predict(x))
         fitted.append(ridge.coef_ + ridge.intercept_ * (np.arange(WIDTH) == PRIOR))

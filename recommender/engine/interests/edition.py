@@ -31,6 +31,7 @@ KEYWORDS_PER_ITEM = 128
 SHARES = {SEGMENTS: 0.1, CONCEPTS: 0.1, KEYWORDS: 0.8}
 _LENGTH_SCALE, _USUAL_WORDS = 0.2, 50
 _KEYWORD_ARRAYS = tuple(Keywords.__dataclass_fields__)
+_PLAIN = ("segments", "concepts", "domains", "topic_gain")
 _VECTORS = ("typical", "ridges", "tastes", "ratings")
 
 Cells = tuple[Integers, Integers, Floats]
@@ -56,6 +57,8 @@ class Edition:
     ridges: Vectors = field(default_factory=_no_rows)
     # For each taste, the weights that predict it.
     tastes: Vectors = field(default_factory=_no_rows)
+    # For `training.train`.
+    topic_gain: float = 1
     # The items with feedback, by rising id, and what it adds to their vectors.
     rated: Integers = field(default_factory=lambda: np.zeros(0, int))
     ratings: Vectors = field(default_factory=_no_rows)
@@ -64,9 +67,7 @@ class Edition:
         arrays: dict[str, Any] = {name: getattr(self.keywords, name) for name in _KEYWORD_ARRAYS}
         for name in _VECTORS:
             arrays |= {f"{name}_starts": getattr(self, name).starts, name: getattr(self, name).cells}
-        lists = json.dumps(
-            {name: getattr(self, name) for name in ("segments", "concepts", "domains")}
-        ).encode()
+        lists = json.dumps({name: getattr(self, name) for name in _PLAIN}).encode()
         np.savez_compressed(file := BytesIO(), lists=lists, entries=self.entries, rated=self.rated, **arrays)
         return file.getvalue()
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from itertools import pairwise
+from itertools import islice, pairwise
 from operator import itemgetter
 from typing import NamedTuple, Self
 
@@ -16,6 +16,7 @@ from recommender.engine.interests.vectors import (
     COUNTS,
     KEYWORDS,
     POPULARITY,
+    SEGMENTS,
     TASTES,
     Floats,
     Integers,
@@ -105,7 +106,7 @@ class Evidence(NamedTuple):
 def evidence(edition: Edition, weights: Weights, vectors: Vectors) -> list[Evidence]:
     """For each row, what added most to its score: its text, like tastes, or the community.
 
-    Of a text, the segment (with its concepts) or the word that added most is named.
+    Of a text, the segment (with its concepts) that added most is named, unless one word added twice as much.
     """
     columns, parts = vectors.columns, vectors.values * weights.dense().take(vectors.columns)
     of_text = vectors.sums(parts * (columns >= COUNTS.start))
@@ -113,7 +114,7 @@ def evidence(edition: Edition, weights: Weights, vectors: Vectors) -> list[Evide
     of_community = vectors.sums(parts * (columns <= POPULARITY))
     liked, found = vectors.column(POPULARITY) > 0, []
     for row, (start, end) in enumerate(pairwise(vectors.starts.tolist())):
-        named = _best_named(edition, columns[start:end], parts[start:end])
+        named = _best_named(edition, columns[start:end], vectors.values[start:end], parts[start:end])
         choices = [
             (0.0, Evidence(Cause.NONE)),
             (of_text[row] if named.amount else 0.0, named),
@@ -127,13 +128,20 @@ def evidence(edition: Edition, weights: Weights, vectors: Vectors) -> list[Evide
     return found
 
 
-def _best_named(edition: Edition, columns: Integers, parts: Floats) -> Evidence:
-    totals: defaultdict[tuple[Cause, str], float] = defaultdict(float, {(Cause.NONE, ""): 0})
-    counting = (columns >= COUNTS.start) & (parts != 0)
-    for column, part in zip(columns[counting].tolist(), parts[counting].tolist(), strict=True):
-        if column < KEYWORDS.start:
-            totals[Cause.SEGMENT, edition.segment(column)] += part
-        elif part > 0 and (word := edition.word(column)):
-            totals[Cause.WORD, word] = part
-    (cause, name), amount = max(totals.items(), key=itemgetter(1))
-    return Evidence(cause, name, amount)
+def _best_named(edition: Edition, columns: Integers, values: Floats, parts: Floats) -> Evidence:
+    cells = list(zip(columns.tolist(), values.tolist(), parts.tolist(), strict=True))
+    totals: defaultdict[str, float] = defaultdict(float)
+    for column, _value, part in cells:
+        if COUNTS.start <= column < KEYWORDS.start:
+            totals[edition.segment(column)] += part
+    shares = {edition.segment(column): value for column, value, _part in cells if column in SEGMENTS}
+    # A segment that the text only brushes is no reason.
+    about = [slug for slug, share in shares.items() if 2 * share >= max(shares.values())]
+    choices = [Evidence(Cause.NONE), *(Evidence(Cause.SEGMENT, slug, totals[slug]) for slug in about)]
+    words = sorted(
+        ((part, column) for column, _value, part in cells if part > 0 and column in KEYWORDS), reverse=True
+    )
+    named = (Evidence(Cause.WORD, word, part) for part, column in words if (word := edition.word(column)))
+    return max(
+        [*choices, *islice(named, 1)], key=lambda one: one.amount * (2 if one.cause is Cause.SEGMENT else 1)
+    )

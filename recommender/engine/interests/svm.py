@@ -16,10 +16,11 @@ def matrix_of(x: Vectors) -> sparse.csr_array:
 
 
 def fit_together(
-    x: Vectors, owners: Integers, signs: Floats, costs: Floats, offsets: Floats
+    x: Vectors, owners: Integers, signs: Floats, costs: Floats, offsets: Floats, scales: Floats
 ) -> tuple[Integers, Integers, Floats]:
     """For each owner, the w that minimises w·w/2 + Σ cost·max(0, 1 − sign·(w·x + offset)) over their rows.
 
+    scales: of each column of x in the fit; the weights returned are for x as it is.
     No two owners share a column once theirs are renumbered, so one problem holds them all.
     Returns the owner, column and value of each weight, by owner and then by column.
     """
@@ -28,9 +29,10 @@ def fit_together(
         return rows, columns, np.zeros(0)
     # cost·max(0, m − sign·w·x) equals cost·m·max(0, 1 − sign·w·x/m), which has no offset.
     margins = np.maximum(1 - signs * offsets, LEAST_MARGIN)
+    scale = scales[columns]
     # With no intercept (x, y) equals (−x, −y). So all rows are likes, and the other class is an empty row.
     starts = np.append(x.starts, x.starts[-1]).astype(np.int32)
-    matrix = sparse.csr_array((x.values * (signs / margins)[x.rows], places, starts))
+    matrix = sparse.csr_array((x.values * (signs / margins)[x.rows] * scale[places], places, starts))
     solver = LinearSVC(loss="hinge", fit_intercept=False, tol=TOLERANCE, max_iter=100_000, random_state=0)
     solver.fit(matrix, np.append(np.ones(len(x)), -1), np.append(costs * margins, 1))
-    return rows, columns, solver.coef_[0]
+    return rows, columns, scale * solver.coef_[0]

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from recommender.engine.interests.models import MODELS, Model
 from recommender.engine.interests.scoring import Weights, untrained
 from recommender.engine.interests.svm import fit_together
-from recommender.engine.interests.vectors import Floats, Integers, Vectors, strongest
+from recommender.engine.interests.vectors import TOPICS, WIDTH, Floats, Integers, Vectors, strongest
 
 LABELS_PER_BATCH = 2000
 # For one traveller: 16 kB.
@@ -26,8 +26,8 @@ class Labels:
     weights: Floats
 
 
-def train(name: str, vectors: Vectors, labels: Labels) -> dict[int, Weights]:
-    """The weights of each traveller who has a label."""
+def train(name: str, vectors: Vectors, labels: Labels, topic_gain: float = 1) -> dict[int, Weights]:
+    """The weights of each traveller who has a label. topic_gain: the edition's."""
     model = MODELS[name]
     order = np.argsort(labels.travellers, kind="stable")
     ids, firsts, owners = np.unique(labels.travellers[order], return_index=True, return_inverse=True)
@@ -43,7 +43,12 @@ def train(name: str, vectors: Vectors, labels: Labels) -> dict[int, Weights]:
     for start, end in pairwise([*starts, len(order)]):
         some = slice(start, end)
         found += _fit(
-            model, vectors.take(items[some]), owners[some] - owners[start], liked[some], costs[some]
+            model,
+            vectors.take(items[some]),
+            owners[some] - owners[start],
+            liked[some],
+            costs[some],
+            topic_gain,
         )
     given = untrained(name).to_bytes()
     # The given column comes before every learned one.
@@ -52,10 +57,14 @@ def train(name: str, vectors: Vectors, labels: Labels) -> dict[int, Weights]:
     }
 
 
-def _fit(model: Model, x: Vectors, owners: Integers, liked: NDArray[np.bool_], costs: Floats) -> list[bytes]:
+def _fit(
+    model: Model, x: Vectors, owners: Integers, liked: NDArray[np.bool_], costs: Floats, topic_gain: float
+) -> list[bytes]:
     column, weight = model.given
+    scales = np.ones(WIDTH)
+    scales[TOPICS.start : TOPICS.stop] = topic_gain
     rows, columns, values = fit_together(
-        model.seen(x), owners, 2.0 * liked - 1, costs, weight * x.column(column)
+        model.seen(x), owners, 2.0 * liked - 1, costs, weight * x.column(column), scales
     )
     kept = strongest(rows, values, MOST_WEIGHTS) & (values != 0)
     return Vectors.in_order(owners[-1] + 1, rows[kept], columns[kept], values[kept]).to_bytes()

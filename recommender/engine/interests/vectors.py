@@ -20,6 +20,7 @@ TASTES = range(8, 256)
 COUNTS = range(256, 1280)
 SEGMENTS = range(1280, 2304)
 CONCEPTS = range(2304, 6144)
+TOPICS = range(SEGMENTS.start, CONCEPTS.stop)
 # An edition's own words, then its pairs of words. The words that it lacks share the rest by hash.
 KEYWORDS = range(6144, 2**16)
 WIDTH = KEYWORDS.stop

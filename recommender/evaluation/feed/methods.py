@@ -40,20 +40,19 @@ class Methods:
         if one.with_community:
             for trial, _candidates, scores in self._scores("default", self._plain, trials):
                 yield NO_COMMUNITY, trial, _best_first(scores)
-        for trial, candidates, scores in self._scores("default", vectors, trials):
+        for trial, candidates, scores in self._scores("default", vectors, trials, edition.topic_gain):
             yield "default", trial, _best_first(scores)
             sources = data.items.sources[data.rated[trial.candidates]]
             picks = arrange(candidates, scores, sources, TOP, self._rng)
             yield SERVED, trial, np.array([pick.row for pick in picks])
 
     def _scores(
-        self, name: str, vectors: Vectors, trials: list[Trial]
+        self, name: str, vectors: Vectors, trials: list[Trial], topic_gain: float = 1
     ) -> Iterator[tuple[Trial, Vectors, Floats]]:
         data, given = self._data, np.concatenate([trial.given for trial in trials])
         owners = np.repeat(np.arange(len(trials)), [len(trial.given) for trial in trials])
-        weights = train(
-            name, vectors, Labels(owners, data.rated[given], data.liked[given], np.ones(len(given)))
-        )
+        labels = Labels(owners, data.rated[given], data.liked[given], np.ones(len(given)))
+        weights = train(name, vectors, labels, topic_gain)
         for number, trial in enumerate(trials):
             candidates = vectors.take(data.rated[trial.candidates])
             yield trial, candidates, weights[number].scores(candidates)
