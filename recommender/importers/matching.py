@@ -119,7 +119,7 @@ def _counterparts(records: Sequence[Record], cells: set[int]) -> set[int]:
 
 
 def _one_list_alone(records: Sequence[Record], cells: set[int], unwritten: Iterable[Group]) -> bool:
-    """Rows of one list with ids of their own never merge, so where there is nothing else, none is compared."""
+    """Rows of one list with ids of their own never merge, so with nothing else near, none is compared."""
     if not (scope := list_ids.scope_of(records[0].source_id)):
         return False
     prefix = list_ids.prefix(scope)

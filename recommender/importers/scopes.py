@@ -35,6 +35,10 @@ def _held(scope: str, ids: Iterable[str]) -> dict[str, _Held]:
     }
 
 
+def _spot(key: str, lat: float, lon: float) -> tuple[str, int, int]:
+    return key, round(lat * 10_000), round(lon * 10_000)
+
+
 def _likeness(held: _Held, key: str, lat: float, lon: float) -> str:
     """Whether a row is the same place as its id's holder, a changed one, or another."""
     metres, named = metres_between(lat, lon, held.lat, held.lon), key == held.key
@@ -63,12 +67,10 @@ def _ids_hold(known: KnownList, seen: Seen, *, related: bool) -> bool:
     if (counts["other"] and not related) or 2 * counts["other"] > counts.total():
         return False
     left = {
-        (one.key, round(one.lat, 4), round(one.lon, 4))
-        for own, one in held.items()
-        if likeness.get(own) != "same" and list_ids.is_own(own)
+        _spot(*one[:3]) for own, one in held.items() if likeness.get(own) != "same" and list_ids.is_own(own)
     }
     return not any(
-        (key, round(lat, 4), round(lon, 4)) in left
+        _spot(key, lat, lon) in left
         for own, (_, key, lat, lon) in (seen.items() if left else ())
         if likeness.get(own) != "same" and list_ids.is_own(own)
     )
@@ -79,11 +81,15 @@ def settle(seen: Seen, file_stem: str, source: str) -> KnownList:
     mark = list_ids.digest(orjson.dumps([source, seen]).decode())
     probes = list(seen)[:: max(len(seen) // PROBES, 1)]
     lists = KnownList.objects.filter(source__in=("", source)) if source else KnownList.objects.all()
+    spots = {_spot(*row[1:]) for row in seen.values()} if lists else set()
     candidates = []
     for known in lists.order_by("scope"):
         related = known.file_stem == file_stem or bool(source and known.source == source)
-        counts = Counter(_likeness(one, *seen[own][1:]) for own, one in _held(known.scope, probes).items())
-        alike = counts["same"] + counts["changed"] * related
+        held = _held(known.scope, probes)
+        counts = Counter(_likeness(one, *seen[own][1:]) for own, one in held.items())
+        # Rows that are there under other ids count too.
+        listed = sum(_spot(*one[:3]) in spots for one in held.values())
+        alike = max(listed, counts["same"] + counts["changed"] * related)
         if alike or (source and known.source == source):
             candidates.append((alike, known.file_stem == file_stem, related, known))
     if not candidates:

@@ -38,3 +38,14 @@ def load(osm_file, run_import):
         return run_import(osm_file(*objects), *(f"--{name}={value}" for name, value in options.items()))
 
     return run
+
+
+@pytest.fixture
+def load_list(tmp_path, run_import):
+    """Import a table's lines, with the command's options."""
+
+    def run(*lines, name="list.csv", options=""):
+        (path := tmp_path / name).write_text("\n".join(lines) + "\n", encoding="utf-8")
+        return run_import(path, *options.split())
+
+    return run

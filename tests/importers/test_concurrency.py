@@ -7,8 +7,10 @@ from django.db import connection
 from recommender.catalogue import builtin
 from recommender.catalogue.models import Cell, Landmark, Place
 from recommender.evaluation.synthetic import Town, write_towns
+from recommender.evaluation.synthetic_lists import rows_of, write_list
 from recommender.importers import changes, matching, places
 from recommender.importers.formats.files import read_file
+from recommender.plans.models import Note
 from recommender.travellers.models import Traveller, create_traveller
 from tests.importers.maps import CAFE, node
 
@@ -41,6 +43,24 @@ def test_j2_travellers_write_between_the_batches_of_an_import(town):
         report, *_ = [task.result() for task in work]
 
     assert (Traveller.objects.count(), Place.objects.count()) == (20, report.created)
+
+
+def test_j2_twenty_ratings_are_saved_during_the_import_of_a_list(town, tmp_path):
+    path = write_list(tmp_path, "csv", rows_of([Town(48, 11, 20_000, 5000)], tmp_path))
+    place = Place.objects.create(name="Aalto", lat=60, lon=25, kinds=["eat"])
+
+    def rate():
+        deadline = time.monotonic() + 60
+        while Place.objects.count() == 1 and time.monotonic() < deadline:
+            time.sleep(0.05)
+        Note.objects.create(traveller=create_traveller()[0], place=place, rating=1)
+
+    with ThreadPoolExecutor(21) as pool:
+        work = [pool.submit(in_thread, places.import_places, [str(path)])]
+        work += [pool.submit(in_thread, rate) for _ in range(20)]
+        report, *_ = [task.result() for task in work]
+
+    assert (Note.objects.count(), report.created) == (20, 5000)
 
 
 def test_two_imports_at_once_store_everything_once(town):

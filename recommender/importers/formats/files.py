@@ -78,7 +78,7 @@ def _open(path: Path, choices: Choices, stack: ExitStack) -> Opened:
     """By its first bytes, since downloads are often misnamed."""
     with unpacked(path) as stream:
         start = stream.peek(256).lstrip(_BLANK)
-        is_json = _JSON.match(start)
+        is_json = _JSON.match(start) or (path.suffix.lower().endswith("json") and start[:1] != b"<")
         if not is_json and (
             b"OSMHeader" in start[:16] or start[:1] == b"<" or {".osm", ".pbf"}.intersection(path.suffixes)
         ):

@@ -4,6 +4,7 @@ import codecs
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain
+from types import SimpleNamespace
 from typing import Any, BinaryIO
 
 import ijson
@@ -64,7 +65,8 @@ class JsonFile:
         self._stream.seek(0)
         if self._encoding == "utf-8":
             return self._stream
-        return codecs.EncodedFile(self._stream, "utf-8", self._encoding)
+        # Only `read` recodes; the parser would prefer the `readinto` of the stream beneath.
+        return SimpleNamespace(read=codecs.EncodedFile(self._stream, "utf-8", self._encoding).read)
 
     def items(self, path: str) -> Iterator[Any]:
         """path: 'elements.item' for the items of the list `elements`; '' for the outermost values."""

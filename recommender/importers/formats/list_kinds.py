@@ -65,8 +65,11 @@ def verdict_of(cell: str) -> Verdict:
     for phrase in text.words(cell):
         whole = _meaning(phrase)
         meant = [whole] if whole else [*filter(None, map(_meaning, phrase.split("_")))]
-        # A "museum shop" is a shop, and a "food shop" too.
-        for verdict in [one for one in meant if one.kinds == ("shop",)][:1] or meant:
+        # A museum shop is a shop, and a wine bar is not.
+        others = [one for one in meant if one.kinds != ("shop",)]
+        for verdict in (
+            others if others and others[-1] == meant[-1] else [one for one in meant if one not in others]
+        ):
             kinds.update(verdict.kinds)
             categories.update(verdict.categories)
             prominences.append(verdict.prominence)
