@@ -70,7 +70,7 @@ class SourceAdmin(admin.ModelAdmin):
     @admin.display(description=_("state"), ordering="failures")
     def state(self, source: Source) -> str:
         said = _("Failing: %s") % source.error if source.failures else source.outcome or _("Not fetched yet.")
-        return Truncator(said).chars(SUMMARY_LENGTH)
+        return Truncator(str(said)).chars(SUMMARY_LENGTH)
 
     @admin.action(description=_("Refresh now"), permissions=["change"])
     def refresh_now(self, request: HttpRequest, sources: QuerySet[Source]) -> None:

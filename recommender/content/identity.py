@@ -97,12 +97,16 @@ def same_by_id(new: ItemRecord, old: ItemRecord, *, same_origin: bool) -> bool:
 def distinct(records: Iterable[ItemRecord]) -> list[Listed]:
     """The items of one list. Of two records of one item the later dated is kept, or else the first."""
     found: list[Listed] = []
-    seen: set[int] = set()
+    seen: dict[int, str] = {}
     by_id: dict[str, int] = {}
     for record in records:
-        if (exact := exact_key(record)) in seen:
+        exact = exact_key(record)
+        if seen.get(exact, record.source_id) != record.source_id and not (record.url or record.starts_at):
+            # With no link to show that they are one, two ids in one list are two items.
+            exact = _hash(f"{exact} {record.source_id}")
+        if exact in seen:
             continue
-        seen.add(exact)
+        seen[exact] = record.source_id
         # Every showing of a series has the same link.
         link = _hash(_page(record.url)) if record.url and not record.starts_at else None
         listed = Listed(record, exact, link, record.source_id)

@@ -113,14 +113,14 @@ def _row_by_row(path: Path) -> int:
 
 
 def timings(name: str, small: int, large: int) -> str:
-    """Seconds an entry, as JSON. It writes to the working folder and to the database."""
+    """Processor seconds an entry, as JSON. It writes to the working folder and to the database."""
 
     def timed(load: Callable[[Path], int], count: int, series: str) -> float:
         with (path := Path(f"{series}-{count}")).open("w", encoding="utf-8", newline="") as file:
             WRITERS[name](file, _rows(count, series))
-        started = time.perf_counter()
+        started = time.process_time()
         loaded = load(path)
-        return (time.perf_counter() - started) / loaded
+        return (time.process_time() - started) / loaded
 
     timed(_ours, 10, "warm")
     seconds = {"small": timed(_ours, small, "ours")}

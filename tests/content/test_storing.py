@@ -105,6 +105,12 @@ def test_entries_that_all_share_one_link_and_one_id_stay_apart(load):
     assert load(episodes(2, 3)) == (1, 0, 1, 0, 0)
 
 
+def test_two_rows_with_ids_of_their_own_and_no_link_stay_two(load):
+    table = "id,title\n1,Emma\n2,Emma\n2,Emma\n"
+
+    assert (load(table), load(table)) == ((2, 0, 0, 1, 0), (0, 0, 2, 1, 0))
+
+
 def test_row_numbers_of_two_files_are_not_confused(load):
     load("id,title\n1,Story of a\n", "a.csv")
 

@@ -101,7 +101,7 @@ def _pieces(file: BinaryIO, encoding: str) -> Iterator[str]:
         if first:
             # The text is decoded already, and blank lines before a declaration would be an error.
             text, first = _DECLARATION.sub(lambda found: "\n" * found[0].count("\n"), text), False
-        end, done, parts = max(text.rfind("<"), 0), 0, []
+        end, done, parts = max(text.rfind("<"), 0), 0, list[str]()
         for found in _TO_MEND.finditer(text, 0, end):
             if found.lastgroup in ("cut", "cut_comment", "cut_html"):
                 end = found.start()
