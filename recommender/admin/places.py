@@ -12,6 +12,8 @@ from recommender.admin.longlists import MOST_LISTED, LongListAdmin, key_begins
 from recommender.admin.place_form import HAS, LACKS, PlaceForm, feature_inputs
 from recommender.catalogue import names
 from recommender.catalogue.models import Kind, MergedRecord, Place, publish
+from recommender.importers.formats import list_ids
+from recommender.importers.models import KnownList
 
 MOST_WORDS = 20
 
@@ -93,10 +95,12 @@ class PlaceAdmin(LongListAdmin):
     ) -> tuple[QuerySet[Place], bool]:
         if not (term := search_term.strip()):
             return queryset, False
+        scopes = KnownList.objects.values_list("scope", flat=True)
+        stored_as = [term, *(list_ids.prefix(scope) + term for scope in scopes)]
         ids = [
             # The index on source_id leaves out blanks, and is used only by a query that does too.
-            *Place.objects.exclude(source_id="").filter(source_id=term).values_list("id", flat=True),
-            *MergedRecord.objects.filter(source_id=term).values_list("place_id", flat=True),
+            *Place.objects.exclude(source_id="").filter(source_id__in=stored_as).values_list("id", flat=True),
+            *MergedRecord.objects.filter(source_id__in=stored_as).values_list("place_id", flat=True),
         ]
         indexed = queryset.filter(Q(id__in=ids) | key_begins(term))
         if not (words := names.words(term)) or (not term.startswith("*") and indexed.exists()):

@@ -39,7 +39,7 @@ class _FilesInput(forms.FileInput):
 
 
 class FilesForm(forms.Form):
-    files = forms.Field(label=_("Files"), widget=_FilesInput(_FIELD))
+    files = forms.Field(label=_("Files"), widget=_FilesInput({**_FIELD}))
 
     def clean_files(self) -> list[tuple[str, bytes]]:
         files = self.cleaned_data["files"]

@@ -22,14 +22,14 @@ def parse_columns(options: Sequence[str]) -> list[Column]:
         if not name or column.type not in Feature.Type.values:
             types = ", ".join(Feature.Type.values)
             raise BadInput(f"--feature {option}: write COLUMN:TYPE, where the type is one of {types}.")
-        if name in FEATURES or name in (*builtin.SITUATIONAL, builtin.PRICE):
+        if name in FEATURES - {"stars"} or name in (*builtin.SITUATIONAL, builtin.PRICE):
             if (
                 name not in builtin.SITUATIONAL
                 and Feature.objects.filter(name=name, type=column.type).exists()
             ):
                 # It is read anyway.
                 continue
-            raise BadInput(f"--feature {option}: “{name}” is a built-in feature.")
+            raise BadInput(f"--feature {option}: “{name}” is a built-in feature, and is read without it.")
         if columns.setdefault(name, column) != column:
             raise BadInput(f"--feature {option}: another --feature is also named “{name}”.")
         if existing := Feature.objects.filter(name=name).exclude(type=column.type).first():

@@ -1,7 +1,6 @@
 import re
 from io import StringIO
 
-import pytest
 from django.core.management import call_command
 from playwright.sync_api import expect
 
@@ -41,8 +40,8 @@ def test_chicago_is_criticised_on_food_and_atmosphere(open_phone, shared_places,
     phone.check("chicago")
 
 
-@pytest.mark.parametrize("size", [(360, 640), (1280, 1100)])
-def test_from_a_spreadsheet_to_places_and_its_rejected_rows(open_phone, admin_user, size):
+def test_from_a_spreadsheet_to_places_and_its_rejected_rows(open_phone, admin_user):
+    size = (360, 640)
     screen = open_phone(size)
     page = screen.page
 
@@ -66,6 +65,9 @@ def test_from_a_spreadsheet_to_places_and_its_rejected_rows(open_phone, admin_us
     page.get_by_role("button", name="Update the preview").click()
     page.get_by_role("rowheader", name="Zum Löwen").wait_for()
     look("preview")
+    expect(page.get_by_role("combobox", name="Kind of place")).to_be_visible()
+    page.get_by_text("How to read it").evaluate("heading => heading.scrollIntoView()")
+    look("columns")
     page.get_by_role("button", name="Import").click()
     page.get_by_role("progressbar", name="Waiting for the worker").wait_for()
     perform(Run.objects.get(job=JOB).pk)

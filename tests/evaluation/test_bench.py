@@ -25,6 +25,13 @@ def test_the_import_benchmark_runs_without_the_operators_database(monkeypatch, t
     assert not list(tmp_path.iterdir())
 
 
+def test_the_lists_benchmark_imports_beside_its_baselines_and_beside_taps():
+    figures = json.loads(bench("lists", "--quick", "--json"))["lists"]
+
+    assert all(figure["value"] > 0 for figure in figures)
+    assert {figure["target"] for figure in figures} == {None, "at most 1.3", "at least 5", "at most 3"}
+
+
 def test_the_memory_benchmark_starts_from_plans_and_histories_after_a_nightly_refresh():
     figures = json.loads(bench("memory", "--quick", "--json"))["memory"]
 

@@ -67,7 +67,9 @@ def test_geojson_may_hold_objects_of_the_map_and_features_with_any_properties(lo
     }
     report = load_json(
         collection(
-            feature(HALL | {"@id": "way/9"}, {"type": "MultiPolygon", "coordinates": [[RING]]}),
+            feature(
+                HALL | {"@id": "way/9", "price": "$$$"}, {"type": "MultiPolygon", "coordinates": [[RING]]}
+            ),
             feature(own, id=5),
             feature({"Nom": "Nowhere"}, None),
             crs={"type": "name", "properties": {"name": "urn:ogc:def:crs:OGC:1.3:CRS84"}},
@@ -77,7 +79,7 @@ def test_geojson_may_hold_objects_of_the_map_and_features_with_any_properties(lo
 
     assert list(Place.objects.order_by("name").values_list("name", "lat", "features")) == [
         ("Chez Léa", 60.1, {"cuisine": ["french", "thai"], "price": 2, "note": 4.125}),
-        ("Lantern Hall", 60.001, {"category": ["restaurant"]}),
+        ("Lantern Hall", 60.001, {"category": ["restaurant"], "price": 3}),
     ]
     assert report["problems"] == [
         {"file": "places.json", "line": 3, "cause": "no position", "skipped": True, "unit": "feature"}

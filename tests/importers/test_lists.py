@@ -91,6 +91,10 @@ def test_a_bad_row_is_skipped_with_its_line_and_cause(load_list, row, cause):
     assert cause in said
 
 
+def test_a_number_that_repeats_is_no_id(load_list):
+    assert load_list("Nr.,name,lat,lon", "1,Aalto,60.1,24.9", "1,Birch,60.2,24.9")["created"] == 2
+
+
 def test_a_bad_value_costs_only_itself(load_list):
     report = load_list(
         f"{HEAD},price,seats",

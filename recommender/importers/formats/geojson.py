@@ -6,13 +6,15 @@ from typing import Any
 
 import orjson
 
+from recommender.catalogue.geography import country_of, zone_at
 from recommender.importers.formats import positions
 from recommender.importers.formats.json_files import JsonFile
 from recommender.importers.formats.osm import located_entries
 from recommender.importers.formats.osm_elements import Element
 from recommender.importers.formats.osm_kinds import FORMER_KEYS, KEYS
 from recommender.importers.formats.osm_tags import Column
-from recommender.importers.formats.records import BadInput, BadRow, BadValue, Entry, Problem, quoted
+from recommender.importers.formats.prices import Prices, currency_of
+from recommender.importers.formats.records import BadInput, BadRow, BadValue, Entry, Problem, Record, quoted
 from spreadsheets import Grid
 from spreadsheets.limits import MAX_COLUMNS
 
@@ -115,7 +117,20 @@ class GeoJsonFile:
             if osm[0] != "node" and not reach_m:
                 footprint = {"reach_m": 25, "cut": True}
             tags = {key: cell for key, value in own.items() if (cell := _cell(value))}
-            yield from located_entries(Element(*osm, tags), (lat, lon, footprint), columns)
+            for entry in located_entries(Element(*osm, tags), (lat, lon, footprint), columns):
+                if isinstance(entry, Record) and (price := tags.get("price")):
+                    # Added by whoever edited the export.
+                    try:
+                        currency = currency_of(country_of(zone_at(lat, lon)))
+                        entry.features["price"] = Prices("price", [price]).band(
+                            price, entry.kinds[0], currency
+                        )
+                    except BadValue as error:
+                        problem = Problem(
+                            self._name, number, f"price is left unknown: {error}", False, "feature"
+                        )
+                        yield BadRow(problem, "", [], [])
+                yield entry
 
     def grid(self) -> Grid:
         keys = [key for key in self._keys if key != GEOMETRY]

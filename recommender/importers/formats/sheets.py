@@ -70,6 +70,17 @@ class Sheet:
         }
         self.sample = list(islice(grid.rows, SAMPLE))
         self._rest = grid.rows
+        if (
+            self.placed
+            and "id" in self.found
+            and "id" not in chosen
+            and "id" not in squash(self.heading("id"))
+        ):
+            ids = self.cells(self.found["id"])
+            # “Nr.” is as often the number of a house.
+            if len(set(ids)) < len(ids):
+                del self.found["id"]
+                self.usual.pop("id", None)
         self._marks = {column: numbers.decimal_mark(self.cells(at)) for column, at in self.features.items()}
         self.prices = None
         if (at := self.found.get("price")) is not None:

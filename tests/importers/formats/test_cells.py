@@ -117,7 +117,8 @@ def test_any_cell_is_read_or_refused_with_a_cause(cell):
 
 @pytest.mark.parametrize(
     "cell",
-    ["41.89, -12.5", "41,89; -12,5", "41,89 −12,5", "(41.89,-12.5)", "41°53'24\"N 12°30'W", "POINT (-12.5 41.89)",
+    ["41.89, -12.5", "41,89; -12,5", "41,89 −12,5", "(41.89,-12.5)", "41°53'24\"N 12°30'W",
+     "POINT (-12.5 41.89)",
      '{"type": "Point", "coordinates": [-12.5, 41.89, 20]}'],
 )  # fmt: skip
 def test_a_position_may_be_in_one_cell(cell):
