@@ -39,7 +39,7 @@ def _lines(dates: Dates, zone: str) -> list[str]:
 
 
 class EventForm(PlaceForm):
-    kinds = None
+    kinds = None  # type: ignore[assignment]
     when = forms.CharField(
         label=_("Dates"),
         widget=forms.Textarea(attrs={"rows": 8, "class": "vLargeTextField"}),
@@ -98,7 +98,7 @@ class EventAdmin(PlaceAdmin):
     search_help_text = _("The start of a name. Begin with * to search every part of every name.")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Place]:
-        return Event.objects.events().order_by(*self.ordering)
+        return self.model.objects.events()
 
     def inputs_for(self, obj: Place | None) -> dict[str, forms.Field]:
         return feature_inputs(obj or Place(kinds=[EVENT]))
@@ -111,8 +111,7 @@ class EventAdmin(PlaceAdmin):
     def get_form(
         self, request: HttpRequest, obj: Place | None = None, change: bool = False, **kwargs: Any
     ) -> Any:
-        # Without a method's name in it, which is no field of the model.
-        fields = [name for name in EventForm._meta.fields or () if name not in ("kinds", "hours")]
+        fields = [name for name in PlaceForm.Meta.fields if name not in ("kinds", "hours")]
         return super().get_form(request, obj, change, **kwargs | {"fields": fields})
 
     @admin.display(description=_("next date"))

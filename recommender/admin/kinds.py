@@ -9,7 +9,9 @@ from django.utils.translation import gettext_lazy as _
 from recommender.admin import inputs
 from recommender.admin.features import ESSENTIAL
 from recommender.cases.models import Case
+from recommender.catalogue.builtin import EVENT
 from recommender.catalogue.models import Feature, Kind, Place
+from recommender.engine.features import STARTS_IN
 
 
 class KindForm(forms.ModelForm):
@@ -45,12 +47,14 @@ class KindAdmin(admin.ModelAdmin):
         return KindForm.Meta.fields
 
     def save_model(self, request: HttpRequest, obj: Kind, form: Any, change: bool) -> None:
-        """A new kind starts with the features that all the others have."""
-        others = Kind.objects.count()
+        """A new kind starts with the features that all the others have, events apart."""
+        others = Kind.objects.exclude(slug=EVENT).count()
         obj.save()
         if not change:
-            features = Feature.objects.annotate(having=Count("kinds"))
-            obj.features.set(features.filter(Q(having=others) | Q(name__in=ESSENTIAL)))
+            features = Feature.objects.annotate(having=Count("kinds", filter=~Q(kinds=EVENT)))
+            obj.features.set(
+                features.filter(Q(having=others) | Q(name__in=ESSENTIAL)).exclude(name=STARTS_IN)
+            )
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         in_use = [

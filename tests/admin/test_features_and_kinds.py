@@ -111,4 +111,4 @@ def test_only_a_kind_without_places_or_cases_can_be_deleted(admin_client, place)
     assert "The places of the kind “Eat”" in delete(admin_client, "kind/eat").text
     delete(admin_client, "kind/shop")
 
-    assert [kind.slug for kind in Kind.objects.all()] == ["eat", "coffee", "drink", "see", "stay"]
+    assert [kind.slug for kind in Kind.objects.all()] == ["eat", "coffee", "drink", "see", "stay", "event"]

@@ -52,7 +52,7 @@ def test_places_are_distinct_walkable_and_on_the_sample_grid(places):
     assert len({place.key for place in places}) == 285
     assert max(geography.distances_m(sample.LAT, sample.LON, p.lat, p.lon) for p in places) <= 1500
     assert {(place.sample, place.zone, place.source) for place in places} == {(True, "Etc/GMT", "sample")}
-    assert {kind for cell in Cell.objects.all() for kind in cell.counts} == KINDS
+    assert {kind for cell in Cell.objects.all() for kind in cell.counts} == {*KINDS, "event"}
 
 
 def test_every_kind_has_places_that_never_close_and_some_hours_are_unknown(places):

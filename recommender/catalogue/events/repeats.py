@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from functools import lru_cache
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, cast
 from zoneinfo import ZoneInfo
 
 from dateutil.rrule import rrulestr
@@ -83,7 +83,9 @@ class Run(NamedTuple):
 
 @lru_cache(maxsize=64)
 def zone_of(zone: str) -> tzinfo:
-    return Timezone.from_ical(zone).to_tz(lookup_tzid=False) if "\n" in zone else ZoneInfo(zone)
+    if "\n" not in zone:
+        return ZoneInfo(zone)
+    return cast(Timezone, Timezone.from_ical(zone)).to_tz(lookup_tzid=False)
 
 
 def _minute(moment: datetime) -> int:

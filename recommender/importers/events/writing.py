@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
+from typing import Any
 
 import orjson
 
@@ -32,7 +33,8 @@ def _stored(source_ids: Sequence[str]) -> dict[str, tuple[rows.Stored, list[list
 def write(events: Sequence[Prepared], cells: set[int], *, dry_run: bool) -> Counter[str]:
     """Counts the outcomes, and adds the cells that changed to `cells`."""
     outcomes: Counter[str] = Counter()
-    new, changed, touched = [], [], set()
+    new, changed, touched = [], [], set[int]()
+    row: list[Any]
     with nullcontext() if dry_run else rows.catalogue_lock():
         held = _stored([event.record.source_id for event in events])
         for event in events:

@@ -168,8 +168,8 @@ class _Reader:
         elif lasts := event.text("DURATION"):
             end = _after(start, _duration(lasts))
         without = [moment for moment, *_ in self._moments(event, "EXDATE")]
-        for rule in event.all("RRULE") or [None]:
-            yield Run(start, end, rule.text if rule else "", without)
+        for rule in [listed.text for listed in event.all("RRULE")] or [""]:
+            yield Run(start, end, rule, without)
         for other, period, listed in self._moments(event, "RDATE"):
             if period:
                 lasting = period.strip().upper().startswith(("P", "+"))
@@ -192,7 +192,7 @@ class _Series:
         self.splits: list[tuple[Moment, Run | None]] = []
 
     def amended(self) -> Announced:
-        runs = []
+        runs: list[Run] = []
         without = [*self.whole.runs[0].without, *self.replaced]
         for run in self.whole.runs:
             pieces: list[Run | None] = [run._replace(without=without)]

@@ -62,7 +62,7 @@ def _unfolded(content: bytes) -> Iterator[tuple[int, str]]:
     if not content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         content = _SPLIT_LETTER.sub(rb"\2\1", content)
     file = io.BytesIO(content)
-    first, parts = 0, []
+    first, parts = 0, list[str]()
     for number, line in enumerate(io.TextIOWrapper(file, encoding_of(file), errors="replace"), 1):
         if line[0] in " \t" and parts:
             parts.append(line[1:].rstrip("\n"))

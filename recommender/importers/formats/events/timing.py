@@ -188,7 +188,9 @@ class Timing:
             ends = datetime.combine(last + timedelta(overnight and last == first), end.clock)
         elif length := row.get("duration"):
             ends = begins + _length(length)
-        return Run(Moment.of(begins, zone), ends and Moment.of(ends, zone), rule, without, strict=daily)
+        return Run(
+            Moment.of(begins, zone), Moment.of(ends, zone) if ends else None, rule, without, strict=daily
+        )
 
     def _days_off(self, cell: str) -> Iterator[date]:
         for start, end in self._listed(cell) if cell else ():
