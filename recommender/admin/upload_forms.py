@@ -39,10 +39,10 @@ class _FilesInput(forms.FileInput):
 
 
 class FilesForm(forms.Form):
-    files = forms.Field(label=_("Files"), widget=_FilesInput({**_FIELD}))
+    chosen = forms.Field(label=_("Files"), widget=_FilesInput({**_FIELD}))
 
-    def clean_files(self) -> list[tuple[str, bytes]]:
-        files = self.cleaned_data["files"]
+    def clean_chosen(self) -> list[tuple[str, bytes]]:
+        files = self.cleaned_data["chosen"]
         if len(files) > MOST_FILES or sum(file.size for file in files) > MOST_MEGABYTES * 1024**2:
             raise forms.ValidationError(
                 _("Upload at most %(files)d files and %(size)d MB. For more, use ontour import_places."),
@@ -82,7 +82,7 @@ class MappingForm(forms.Form):
         self.options: dict[str, Any] = {}
         # By input: the heading, what it would hold if nobody said, and some of its cells.
         self._columns: dict[str, tuple[str, str, list[str]]] = {}
-        uses, listed = _uses(), set()
+        uses, listed = _uses(), set[str]()
         for sheet in sheets:
             usual = {index: name for name, index in sheet.usual.items()}
             now = {index: _FEATURE + column.type for column, index in sheet.features.items()}
@@ -103,7 +103,7 @@ class MappingForm(forms.Form):
 
     def clean(self) -> None:
         chosen: dict[str, str] = {}
-        features, kept, dropped = [], set(), set()
+        features, kept, dropped = [], set[str](), set[str]()
         for name, (heading, usual, _examples) in self._columns.items():
             use = self.cleaned_data.get(name, "")
             (kept if use == usual else dropped).add(usual)

@@ -61,9 +61,9 @@ class UploadAdmin(admin.ModelAdmin):
         form = FilesForm(request.POST, request.FILES) if request.method == "POST" else FilesForm()
         if form.is_valid():
             try:
-                return redirect(PAGE, uploads.receive(form.cleaned_data["files"]).pk)
+                return redirect(PAGE, uploads.receive(form.cleaned_data["chosen"]).pk)
             except BadInput as error:
-                form.add_error("files", str(error))
+                form.add_error("chosen", str(error))
         return render(
             request, "admin/uploads/choose.html", {"form": form, "size": upload_forms.MOST_MEGABYTES}
         )

@@ -17,7 +17,7 @@ MAPPING = {"Was": "name", "Plätze": "feature:integer", "phone": ""}
 @pytest.fixture
 def send(admin_client):
     def post(text, name="list.csv"):
-        return admin_client.post(ADD, {"files": [SimpleUploadedFile(name, text.encode())]}, follow=True)
+        return admin_client.post(ADD, {"chosen": [SimpleUploadedFile(name, text.encode())]}, follow=True)
 
     return post
 

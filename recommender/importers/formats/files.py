@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from shutil import copyfileobj
 from tempfile import TemporaryFile
-from typing import BinaryIO
+from typing import Any
 
 from recommender.importers.formats.archives import unpacked
 from recommender.importers.formats.columns import index_of, listing
@@ -83,7 +83,7 @@ def _open(path: Path, choices: Choices, stack: ExitStack) -> Opened:
             b"OSMHeader" in start[:16] or start[:1] == b"<" or {".osm", ".pbf"}.intersection(path.suffixes)
         ):
             return Opened(path, read_osm(path, choices.features))
-        file: BinaryIO = stack.enter_context(path.open("rb") if stream.seekable() else TemporaryFile())  # noqa: SIM115
+        file: Any = stack.enter_context(path.open("rb") if stream.seekable() else TemporaryFile())  # noqa: SIM115
         if not stream.seekable():
             copyfileobj(stream, file)
             file.seek(0)
