@@ -8,13 +8,13 @@
   const save = () => workers.register(worker).then((found) => found?.active?.postMessage("save"), () => {});
   addEventListener("load", save);
 
-  // Any POST may have changed them, but for one that leads to a list of cards: those are the taps that must be
+  // Any POST may have changed them, but for one that leads to a list or the feed: those are the taps that must be
   // quick. A list that follows a kept place is an undone choice.
   let leftKept;
   document.addEventListener("htmx:beforeSend", () => (leftKept = showing("[data-kept]")));
   document.addEventListener("htmx:afterOnLoad", ({ detail }) => {
     const posted = detail.requestConfig.verb === "post";
-    if (posted ? leftKept || !showing("main[data-url]") : showing("[data-kept]")) save();
+    if (posted ? leftKept || !showing("main[data-url], main.feed") : showing("[data-kept]")) save();
   });
 
   // The worker answers only whole-page loads.

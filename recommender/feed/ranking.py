@@ -15,9 +15,9 @@ from recommender.feed.whereabouts import Whereabouts
 
 # What full freshness is worth, as a share of the lead that the best score has over the mean.
 FRESHNESS = 0.25
-# The shortlist's length, for each place on the page. It grows only if near-duplicates leave the page short.
+# The shortlist's length, for each place on the page. It grows where near-duplicates use it up.
 DEPTHS = (6, 60, 600)
-SHORTEST_PAGE = 10
+SHORTEST_PAGE, LONGEST_SHORTLIST = 10, 12_000
 
 
 class Chosen(NamedTuple):
@@ -89,13 +89,17 @@ class Ranking:
         if not self.scored:
             return NOTHING
         for depth in DEPTHS:
-            count = depth * max(k, SHORTEST_PAGE)
+            count = min(depth * max(k, SHORTEST_PAGE), LONGEST_SHORTLIST)
             lists = [(one, one.best(count)) for one in self.scored]
             facts = np.concatenate([one.offer.shelf.facts[rows] for one, rows in lists])
             vectors = Vectors.stack([one.offer.shelf.vectors.take(rows) for one, rows in lists])
             merit = np.concatenate([one.merit[rows] for one, rows in lists])
             picks = arrange(vectors, merit, np.array([facts["outlet"], facts["domain"]]), k, rng, shown)
-            if len(picks) == k or len(merit) < count:
+            rows = [pick.row for pick in picks]
+            if len(merit) < count:
                 break
-        rows = [pick.row for pick in picks]
+            # Where the groups' leaders take most of a page, the best rows may be copies of a few stories.
+            crowded = depth == DEPTHS[0] and np.median(merit[rows] if rows else 0) < np.sort(merit)[-count]
+            if len(rows) == k and not crowded:
+                break
         return Chosen(facts["id"][rows].tolist(), vectors.take(rows), [pick.explored for pick in picks])

@@ -2,16 +2,18 @@
 
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, fields
 from functools import cached_property
+from itertools import starmap
+from mmap import mmap
 from pathlib import Path
 from tempfile import mkdtemp
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from recommender.engine.interests.scoring import Weights
 from recommender.engine.interests.vectors import WIDTH, Floats, Integers, Vectors
@@ -31,8 +33,9 @@ FACTS = np.dtype(
     ]
 )
 Facts = NDArray[np.void]
+Part = tuple[Facts, Vectors]
 # Rows at a time, which bounds the memory for sorting their cells.
-CHUNK = 4000
+CHUNK = 2000
 # A column with more items than this is added where it lies; shorter ones are gathered first.
 LONG = 2000
 
@@ -55,16 +58,23 @@ class Shelf:
     column_values: Floats
 
     @classmethod
-    def of(cls, facts: Facts, vectors: Vectors) -> Self:
-        segments = np.concatenate([[], *(part.main_segments() for part in _chunks(vectors))])
-        keys = np.array([segments, facts["domain"], facts["sample"]])
+    def of(cls, parts: Iterable[Part]) -> Self:
+        listed, segments = [np.empty(0, FACTS)], [np.empty(0, int)]
+
+        def noted(facts: Facts, vectors: Vectors) -> Vectors:
+            listed.append(facts)
+            segments.append(vectors.main_segments())
+            return vectors
+
+        vectors = _stacked(starmap(noted, parts))
+        facts = np.concatenate(listed)
+        keys = np.array([np.concatenate(segments), facts["domain"], facts["sample"]])
         order = np.lexsort(keys)
-        changes = np.flatnonzero(np.diff(keys[:, order], prepend=np.nan, append=np.nan).any(axis=0))
-        facts, vectors = facts[order], Vectors.stack(list(_chunks(vectors, order)))
+        groups = np.flatnonzero(np.diff(keys[:, order], prepend=np.nan, append=np.nan).any(axis=0))
+        facts, vectors = facts[order], _stacked(map(vectors.take, _chunks(order)))
         id_rows = np.argsort(facts["id"])
-        return cls(
-            facts, changes, facts["id"][id_rows], id_rows, vectors.starts, vectors.cells, *_by_column(vectors)
-        )
+        ids = facts["id"][id_rows]
+        return cls(facts, groups, ids, id_rows, vectors.starts, vectors.cells, *_by_column(vectors))
 
     def __len__(self) -> int:
         return len(self.facts)
@@ -73,8 +83,8 @@ class Shelf:
     def vectors(self) -> Vectors:
         return Vectors(self.starts, self.cells)
 
-    def part(self, rows: Integers) -> tuple[Facts, Vectors]:
-        return self.facts[rows], Vectors.stack(list(_chunks(self.vectors, rows)))
+    def parts(self, rows: Integers) -> Iterator[Part]:
+        return ((self.facts[some], self.vectors.take(some)) for some in _chunks(rows))
 
     def rows_of(self, ids: ArrayLike) -> Integers:
         """Ids that are not here are left out."""
@@ -124,9 +134,22 @@ class Shelf:
         return cls(*(np.asarray(np.load(folder / f"{field.name}.npy", "r")) for field in fields(cls)))
 
 
-def _chunks(vectors: Vectors, rows: Integers | None = None) -> Iterator[Vectors]:
-    rows = np.arange(len(vectors)) if rows is None else rows
-    return (vectors.take(rows[at : at + CHUNK]) for at in range(0, len(rows), CHUNK))
+def _chunks(rows: Integers) -> Iterator[Integers]:
+    return (rows[at : at + CHUNK] for at in range(0, len(rows), CHUNK))
+
+
+def _pages(size: int, dtype: DTypeLike) -> NDArray[Any]:
+    """An array that goes back to the system once it is dropped. The allocator would keep 40 MB of these."""
+    return np.frombuffer(mmap(-1, size * np.dtype(dtype).itemsize + 1), dtype, size)
+
+
+def _stacked(parts: Iterable[Vectors]) -> Vectors:
+    lengths, cells = [np.zeros(1, int)], [Vectors.stack([]).cells]
+    for part in parts:
+        lengths.append(np.diff(part.starts))
+        cells.append(np.concatenate([part.cells], out=_pages(len(part.cells), part.cells.dtype)))
+    starts = np.concatenate(lengths).cumsum()
+    return Vectors(starts, np.concatenate(cells, out=_pages(starts[-1], cells[0].dtype)))
 
 
 def _by_column(vectors: Vectors) -> tuple[Integers, Integers, Floats]:
@@ -134,8 +157,8 @@ def _by_column(vectors: Vectors) -> tuple[Integers, Integers, Floats]:
     counts = np.zeros(WIDTH, np.int64)
     np.add.at(counts, vectors.columns, 1)
     starts = np.concatenate([[0], np.cumsum(counts)])
-    rows, values, free = np.empty(starts[-1], np.int32), np.empty(starts[-1], np.float32), starts[:-1].copy()
-    for number, part in enumerate(_chunks(vectors)):
+    rows, values, free = _pages(starts[-1], np.int32), _pages(starts[-1], np.float32), starts[:-1].copy()
+    for number, part in enumerate(map(vectors.take, _chunks(np.arange(len(vectors))))):
         order, counts = np.argsort(part.columns, kind="stable"), np.bincount(part.columns, minlength=WIDTH)
         places = np.repeat(free + counts - np.cumsum(counts), counts) + np.arange(len(order))
         rows[places], values[places] = part.rows[order] + number * CHUNK, part.values[order]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from itertools import islice
+from itertools import chain, compress, islice
 from math import nan
 from pathlib import Path
 from threading import Lock
@@ -17,30 +17,26 @@ from django.utils import timezone
 
 from recommender.content.models import Item
 from recommender.engine.interests.vectors import Integers, Vectors
-from recommender.feed.shelves import CHUNK, FACTS, Facts, Shelf
+from recommender.feed.shelves import CHUNK, FACTS, Part, Shelf
 from recommender.interests.editions import Loaded
 from recommender.operations.identity import era
 
 # When more items than this have changed, the shelf on disk is written again.
 MOST_RECENT = 5000
-_NO_IDS = np.empty(0, np.int64)
+_BARE = Shelf.of([])
 
 
 def code_of(name: str) -> int:
     return crc32(name.encode())
 
 
-def _bare() -> Shelf:
-    return Shelf.of(np.empty(0, FACTS), Vectors.stack([]))
-
-
 @dataclass(frozen=True, eq=False)
 class Stock:
     edition: Loaded
-    main: Shelf = field(default_factory=_bare)
-    recent: Shelf = field(default_factory=_bare)
+    main: Shelf = _BARE
+    recent: Shelf = _BARE
     # The items that have changed since `main` was written. Its rows for them no longer count.
-    changed: Integers = field(default_factory=lambda: _NO_IDS)
+    changed: Integers = field(default_factory=lambda: _BARE.ids)
 
     @property
     def shelves(self) -> tuple[Shelf, Shelf]:
@@ -92,14 +88,13 @@ def _caught_up(held: Stock, edition: Loaded) -> Stock:
     changed = np.union1d(held.changed, ids)
     if len(changed) > MOST_RECENT and (written := _from_disk(edition)).edition.revision > since:
         return _caught_up(written, edition)
-    fresh = list(_read(edition, since, now))
-    # An item may have changed between the two queries.
-    ids = np.concatenate([ids, *(facts["id"] for facts, _ in fresh)])
-    parts, changed = [_still_live(held.recent, ids, now), *fresh], np.union1d(changed, ids)
+    parts = chain(_still_live(held.recent, ids, now), _read(edition, since, ids, now))
     if len(changed) <= MOST_RECENT:
-        return Stock(edition, held.main, _shelved(parts), changed)
-    folder = _folder(edition, edition.revision)
-    shelf = _shelved([_still_live(held.main, changed, now), *parts])
+        return Stock(edition, held.main, Shelf.of(parts), changed)
+    folder, shelf = (
+        _folder(edition, edition.revision),
+        Shelf.of(chain(_still_live(held.main, changed, now), parts)),
+    )
     # With a full disk, or a folder that another process has just cleared away, the arrays stay in memory.
     with suppress(OSError):
         older = set(folder.parent.glob("*")) - {folder}
@@ -110,22 +105,18 @@ def _caught_up(held: Stock, edition: Loaded) -> Stock:
     return Stock(edition, shelf)
 
 
-def _shelved(parts: list[tuple[Facts, Vectors]]) -> Shelf:
-    return Shelf.of(np.concatenate([facts for facts, _ in parts]), Vectors.stack([rows for _, rows in parts]))
-
-
-def _still_live(shelf: Shelf, changed: Integers, now: datetime) -> tuple[Facts, Vectors]:
+def _still_live(shelf: Shelf, changed: Integers, now: datetime) -> Iterator[Part]:
     over = shelf.facts["expires"] <= _minutes(now)
     over[shelf.rows_of(changed)] = True
-    return shelf.part(np.flatnonzero(~over))
+    return shelf.parts(np.flatnonzero(~over))
 
 
 def _minutes(moment: datetime | None) -> float:
     return moment.timestamp() / 60 if moment else nan
 
 
-def _read(edition: Loaded, since: int, now: datetime) -> Iterator[tuple[Facts, Vectors]]:
-    """An item that has no vector yet is of a later revision, and will be read with that."""
+def _read(edition: Loaded, since: int, ids: Integers, now: datetime) -> Iterator[Part]:
+    """An item with no vector yet, or that has changed since `ids` were read, comes with a later revision."""
     rows = (
         Item.objects.live(now)
         .filter(revision__gt=since, vectors__edition=edition.id)
@@ -136,6 +127,7 @@ def _read(edition: Loaded, since: int, now: datetime) -> Iterator[tuple[Facts, V
         .iterator(CHUNK)
     )
     while some := list(islice(rows, CHUNK)):
+        some = list(compress(some, np.isin([row[1] for row in some], ids)))
         facts = [
             (pk, sample, code_of(domain), code_of(outlet or str(pk)), *map(_minutes, times), lat, lon)
             for _vector, pk, sample, domain, outlet, *times, lat, lon in some

@@ -1,11 +1,11 @@
 """Which items a feed may show at one minute, and how fresh each is."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from cachetools import LRUCache, cached
 
 from recommender.catalogue import geography
 from recommender.catalogue.listings import DAY, Spot
@@ -71,7 +71,7 @@ class Offers:
     real: bool
 
 
-@cached(LRUCache(1))
+@lru_cache(maxsize=1)
 def offers_at(stock: Stock, minute: int) -> Offers:
     domains = {domain.slug: domain for domain in Domain.objects.all()}
     ageless = [code_of(slug) for slug, domain in domains.items() if not domain.ages]

@@ -47,7 +47,7 @@ def page(request: HttpRequest, template: str, context: dict[str, Any], *, status
     response = part(request, template, frame | context, status=status)
     if is_htmx(request):
         # Whichever part was asked for, a whole screen replaces the whole screen.
-        response["HX-Retarget"] = "#app"
+        response["HX-Retarget"], response["HX-Reswap"] = "#app", "innerHTML"
     return response
 
 

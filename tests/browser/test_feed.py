@@ -1,4 +1,7 @@
+from io import StringIO
+
 import pytest
+from django.core.management import call_command
 from playwright.sync_api import expect
 
 from recommender.interests import refitting
@@ -7,7 +10,7 @@ from tests.browser.phone import SMALL, TALL
 from tests.feed.reading import HOUR, news_and_tv, nonsense, programme, publish
 from tests.installation import eventually
 from tests.interests.shelf import NEWS, TV
-from tests.town import NOON, add_place
+from tests.town import HERE, NOON, add_place
 
 pytestmark = pytest.mark.usefixtures("transactional_db")
 
@@ -103,6 +106,21 @@ def test_back_keeps_the_place_and_a_reload_ranks_afresh(open_phone):
     expect(page.get_by_role("link", name="Next page")).to_be_in_viewport()
     page.reload()
     assert headlines(phone)[0] == "Night ferry returns"
+
+
+def test_an_imported_event_leads_to_its_page_and_back(open_phone, tmp_path):
+    phone = open_phone()
+    calendar = tmp_path / "events.csv"
+    calendar.write_text(f"title,start,lat,lon\nBrass bands,2027-05-13T21:00,{HERE.lat},{HERE.lon}\n")
+    call_command("import_events", calendar, stdout=StringIO())
+    phone.page.goto("/feed/")
+    expect(phone.page.get_by_text("Tonight 21")).to_be_visible()
+
+    follow(phone, "Brass bands")
+    expect(phone.page.get_by_role("heading", name="Brass bands", level=1)).to_be_visible()
+    phone.page.go_back()
+
+    expect(phone.page.get_by_text("You opened this")).to_be_visible()
 
 
 @pytest.mark.parametrize("scripts", [True, False])

@@ -137,6 +137,17 @@ def test_a_hundred_copies_of_one_story_show_once_and_leave_room_for_the_rest(api
     assert (len(found), found.count("Harbour bridge closed after storm")) == (10, 1)
 
 
+def test_copies_of_the_best_match_do_not_crowd_out_the_next_best(api):
+    signal(api, programme("Jazz concert live", 1), "more")
+    for outlet in range(80):
+        Item.objects.create(title="Jazz concert tonight on the quay", domain_id="news", outlet=outlet)
+    Item.objects.all().publish(text_revision=9)
+    music = ["Jazz pianist dies", "A concert hall opens", "Jazz singer signs"]
+    publish(*music, *NEWS.values(), "Car sales", "Film premiere", "Video game", "Bank loan", "Doctor visit")
+
+    assert set(music) <= set(titles(api, domain="news", k=6))
+
+
 def test_tv_is_what_is_on_now_or_soon(api, clock):
     for title, starts, hours in (
         ("Ended", -2, 1),

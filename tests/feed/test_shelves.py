@@ -16,7 +16,7 @@ from recommender.feed.whereabouts import Whereabouts
 def shelf_of(vectors):
     facts = np.zeros(len(vectors), FACTS)
     facts["id"] = facts["outlet"] = np.arange(len(vectors)) + 1
-    return Shelf.of(facts, vectors)
+    return Shelf.of([(facts, vectors)])
 
 
 def weights_of(columns, values):

@@ -45,7 +45,8 @@ def arrange(
         if explored := (len(picks) + 1) % EXPLORE_EVERY == 0:
             worth += rng.gumbel(size=len(worth)) - FAMILIAR_PENALTY * (of_segment > 0)
         while (best := worth[row := int(worth.argmax())]) > -np.inf and not stories.add(row):
-            worth[row] = merit[row] = -np.inf
+            copies = stories.copies(row)
+            worth[copies] = merit[copies] = -np.inf
         if best == -np.inf:
             break
         picks.append(Pick(row, explored))
@@ -61,6 +62,7 @@ class _Stories:
     def __init__(self, vectors: Vectors, shown: Vectors) -> None:
         self._vectors, told = vectors, shown.only(KEYWORDS)
         self._rows, self._columns, self._values = told.rows, told.columns.astype(np.intp), told.values
+        self._repeated = -1
         self._count, self._scratch = len(shown), np.zeros(WIDTH, np.float32)
 
     def add(self, row: int) -> bool:
@@ -73,9 +75,18 @@ class _Stories:
         likeness = np.bincount(self._rows, self._values * self._scratch[self._columns])
         self._scratch[columns] = 0
         if likeness.max(initial=0) > SAME_STORY * SHARES[KEYWORDS]:
+            self._repeated = int(likeness.argmax())
             return False
         self._rows = np.concatenate([self._rows, np.full(len(columns), self._count)])
         self._columns = np.concatenate([self._columns, columns])
         self._values = np.concatenate([self._values, values])
         self._count += 1
         return True
+
+    def copies(self, refused: int) -> Integers:
+        """The row that `add` has just refused, and all others that tell the same story."""
+        own, vectors = self._rows == self._repeated, self._vectors
+        self._scratch[self._columns[own]] = self._values[own]
+        likeness = vectors.sums(vectors.values * self._scratch.take(vectors.columns))
+        self._scratch[self._columns[own]] = 0
+        return np.append(np.flatnonzero(likeness > SAME_STORY * SHARES[KEYWORDS]), refused)

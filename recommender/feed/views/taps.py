@@ -23,25 +23,19 @@ def _gone(request: HttpRequest) -> HttpResponse:
     return problem(request, 404, _("That item is gone"), _("Open For you again to see what is new."))
 
 
-def _swapped_whole(response: HttpResponse) -> HttpResponse:
-    """An error is a whole screen, though a card asked for it."""
-    response["HX-Reswap"] = "innerHTML"
-    return response
-
-
 @require_POST
 @addressed
 def signal(request: HttpRequest, address: Address) -> HttpResponse:
     form = SignalForm(request.POST)
     if not form.is_valid():
-        return _swapped_whole(bad_input(request, first_error(form)))
+        return bad_input(request, first_error(form))
     item, given, undone = (form.cleaned_data[name] for name in ("item", "signal", "undo"))
 
     def respond(traveller: Traveller) -> HttpResponse:
         try:
             (give if given else undo)(traveller.pk, item, given or undone)
         except Item.DoesNotExist:
-            return _swapped_whole(_gone(request))
+            return _gone(request)
         if not is_htmx(request):
             return see_other(
                 f"{reverse('feed-saved' if address.saved else 'feed')}{address.query()}#item-{item}"
