@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
 
+from recommender.engine.interests.keywords import chunks
 from recommender.engine.interests.terms import keywords_of
 from recommender.engine.interests.vectors import Floats
 from recommender.evaluation.feed.protocol import Mask, Trial
@@ -45,7 +46,8 @@ class Ease:
             x.eliminate_zeros()
             sizes, directions = _spectrum(x)
             shares = sizes[:, None] / (sizes[:, None] + PENALTIES)
-            self._inputs.append((of_dislike, directions, shares, 1 - directions**2 @ shares))
+            diagonals = [1 - directions[some] ** 2 @ shares for some in chunks(len(directions))]
+            self._inputs.append((of_dislike, directions, shares, np.vstack(diagonals)))
 
     def scores(self, trial: Trial) -> Iterator[tuple[str, Floats]]:
         given, candidates = self._data.rated[trial.given], self._data.rated[trial.candidates]
