@@ -74,11 +74,10 @@ def fit(edition: Loaded, lessons: Lessons, travellers: list[int], *, present: bo
                 (traveller, rows[label.thing], label.strength > 0, weight)
                 for label, weight in zip(labels, weights, strict=True)
             ]
-        trained = (
-            training.train(model, vectors, training.Labels(*map(np.array, zip(*columns, strict=True))))
-            if columns
-            else {}
-        )
+        trained = {}
+        if columns:
+            table = training.Labels(*map(np.array, zip(*columns, strict=True)))
+            trained = training.train(model, vectors, table, space.topic_gain)
         for traveller in group:
             own = trained.get(traveller) or scoring.untrained(model)
             fitted.append(
