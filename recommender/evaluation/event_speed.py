@@ -8,14 +8,16 @@ from pathlib import Path
 from random import Random
 from statistics import median
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 import orjson
+from django.db.models import Model
 from django.utils import timezone
 
 from ontology import reading
 from recommender.catalogue.events.sample import EVENTS
 from recommender.catalogue.geography import zone_at
-from recommender.catalogue.models import Place
+from recommender.catalogue.models import Place, derived_fields
 from recommender.content.events import show_in_feed
 from recommender.evaluation.figures import Figure
 from recommender.evaluation.installation import Installation, temporary_installation
@@ -70,10 +72,14 @@ def seconds_per_event(path: str, *, row_by_row: bool) -> float:
         with reading.reader() as reader:
             programme = read_programme(Path(path).read_bytes(), Options())
             events = Preparer(programme, None, reader, timezone.now()).prepare()
-        for event in events:
-            source_id = f"event/bench/{event.uid}"
-            fields = event.record._asdict() | {"source_id": source_id, "dates": orjson.loads(event.dates)}
-            Place.objects.exclude(source_id="").update_or_create(source_id=source_id, defaults=fields)
+        # A plain save, which tells no worker.
+        with patch.object(Place, "save", Model.save):
+            for event in events:
+                source_id = f"event/bench/{event.uid}"
+                fields = event.record._asdict() | {"source_id": source_id, "dates": orjson.loads(event.dates)}
+                derived = derived_fields(event.record.name, {}, event.record.lat, event.record.lon)
+                fields |= zip(("cell", "zone", "key", "search"), derived, strict=True)
+                Place.objects.exclude(source_id="").update_or_create(source_id=source_id, defaults=fields)
         show_in_feed()
     else:
         import_events([path], Options())

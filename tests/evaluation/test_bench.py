@@ -47,6 +47,13 @@ def test_the_taps_benchmark_holds_conversations_on_pages_and_in_the_api_beside_b
     assert sum("faster than the loop" in figure["label"] for figure in figures) == 10
 
 
+def test_the_events_benchmark_imports_beside_its_baseline_and_taps():
+    figures = json.loads(bench("events", "--quick", "--json"))["events"]
+
+    assert all(figure["value"] > 0 for figure in figures)
+    assert {figure["target"] for figure in figures} == {None, "at most 1.2", "at most 5"}
+
+
 def test_the_table_says_which_targets_are_met(monkeypatch):
     figures = [Figure("Speed", 12, "x", at_least=10), Figure("Size", 300, "MB", at_most=200)]
     monkeypatch.setitem(BENCHMARKS, "toy", lambda quick: figures)

@@ -70,7 +70,9 @@ class Catalogue:
         editions = [scope for scope, count in agreeing.most_common() if 2 * count >= shared[scope]]
         if is_calendar and not events:
             # Nothing but cancellations, to which a calendar's ids are the only key.
-            editions = sorted({held.scope for held in self.events.values()})
+            editions = sorted(
+                {one.scope for uid, all_ in self._by_uid.items() if not uid.isdecimal() for one in all_}
+            )
         return Scopes(own, editions, self._by_uid)
 
 
