@@ -103,7 +103,7 @@ def _responses(feedback: Feedback, domains: Integers) -> tuple[Floats, Floats]:
     y[shown] = (y[shown] - rates) / trust[shown]
     n, of_clicks = np.bincount(items, trust, size), np.bincount(items[shown], (trust * y)[shown], size)
     if shown.all():
-        return n, of_clicks
+        return n.astype(float), of_clicks.astype(float)
     travellers = np.unique(feedback.travellers[~shown], return_inverse=True)[1]
     items, y, effects = items[~shown], y[~shown] / max(y[~shown].std(), _LEAST_SPREAD), np.zeros(size)
     # Someone who rates good items highly is not lenient, so the two are estimated in turn. Leniency is
@@ -113,7 +113,7 @@ def _responses(feedback: Feedback, domains: Integers) -> tuple[Floats, Floats]:
         sums = of_clicks + np.bincount(items, y - leniency[travellers], size)
         effects = sums / (n + K)
         effects -= np.average(effects, weights=n)
-    return n, sums
+    return n.astype(float), sums.astype(float)
 
 
 def _predict(vectors: Vectors, n: Floats, means: Floats) -> tuple[Vectors, Floats]:

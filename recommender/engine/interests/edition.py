@@ -74,13 +74,10 @@ class Edition:
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
         with np.load(BytesIO(data), allow_pickle=False) as arrays:
-            return cls(
-                entries=arrays["entries"].item(),
-                keywords=Keywords(*(arrays[name] for name in _KEYWORD_ARRAYS)),
-                rated=arrays["rated"],
-                **json.loads(arrays["lists"].item()),
-                **{name: Vectors(arrays[f"{name}_starts"], arrays[name]) for name in _VECTORS},
-            )
+            parts = json.loads(arrays["lists"].item())
+            parts |= {name: Vectors(arrays[f"{name}_starts"], arrays[name]) for name in _VECTORS}
+            keywords = Keywords(*(arrays[name] for name in _KEYWORD_ARRAYS))
+            return cls(entries=arrays["entries"].item(), keywords=keywords, rated=arrays["rated"], **parts)
 
     def segment(self, column: int) -> str:
         """The slug for a column of COUNTS, SEGMENTS or CONCEPTS."""
@@ -145,7 +142,7 @@ class Edition:
 
     def _topics(
         self, texts: list[list[str]], vocabulary: Vocabulary
-    ) -> tuple[Integers, Integers, Floats, Floats]:
+    ) -> tuple[Integers, Integers, Integers, Floats]:
         """For each word found and each of its topics: the row, the topic, the count and the tf-idf."""
         words, rows, numbers = numbered(list(map(vocabulary.find, texts)))
         keys, counts = np.unique(rows * len(words) + numbers, return_counts=True)
@@ -166,7 +163,10 @@ class Edition:
         lengths = _LENGTH_SCALE * np.log((1 + np.array(list(map(len, texts)))) / _USUAL_WORDS)
         parts: list[Cells] = [(np.arange(len(texts)), np.full(len(texts), LENGTH), lengths)]
         rows, segments, counts, weights = self._topics(texts, of_segments)
-        parts += [(rows, COUNTS.start + segments, counts), _unit(SEGMENTS, rows, segments, weights)]
+        parts += [
+            (rows, COUNTS.start + segments, counts.astype(float)),
+            _unit(SEGMENTS, rows, segments, weights),
+        ]
         rows, concepts, _counts, weights = self._topics(texts, of_concepts)
         parts.append(_unit(CONCEPTS, rows, concepts, weights))
         rows, positions, weights = self.keywords.weigh(texts)
@@ -178,5 +178,5 @@ class Edition:
 def _unit(block: range, rows: Integers, positions: Integers, values: Floats) -> Cells:
     """Cells of a block, summed by place, with each row's length the root of the block's share."""
     rows, positions, places = distinct(rows, positions)
-    sums = np.bincount(places, values)
+    sums = np.bincount(places, values).astype(float)
     return rows, block.start + positions, sums * np.sqrt(SHARES[block] / np.bincount(rows, sums**2)[rows])

@@ -48,7 +48,7 @@ def _factors(travellers: Integers, items: Integers, size: int) -> Floats:
         np.bincount(items, minlength=size),
     )
     kept = np.argsort(-fans, kind="stable")[: min(MOST_ITEMS, np.count_nonzero(fans > 1))]
-    if min(np.count_nonzero(likes), len(kept)) < FEWEST:
+    if np.count_nonzero(likes) < FEWEST or len(kept) < FEWEST:
         return found
     values = (fans[items] + 10) ** -0.5 * (likes[travellers] + 20) ** -0.25
     matrix = sparse.csr_array((values, (items, travellers)), (size, len(likes)))[kept]

@@ -61,7 +61,7 @@ class Vectors:
         return cls.in_order(size, owners, columns, np.bincount(places, np.asarray(values, float)))
 
     @classmethod
-    def in_order(cls, size: int, rows: Integers, columns: Integers, values: Floats) -> Self:
+    def in_order(cls, size: int, rows: Integers, columns: Integers, values: ArrayLike) -> Self:
         cells = np.empty(len(rows), _CELL)
         cells["column"], cells["value"] = columns, values
         return cls(np.searchsorted(rows, np.arange(size + 1)), cells)

@@ -62,12 +62,13 @@ class Ease:
 def _spectrum(x: sparse.csr_array) -> tuple[Floats, Floats]:
     """The eigenvalues of X'X that are not zero, and their vectors as columns."""
     ratings, used = np.diff(x.indptr), np.unique(x.indices)
-    if len(used) <= min(np.count_nonzero(ratings), LARGEST_SQUARE):
+    busiest = np.argsort(-ratings)[: np.count_nonzero(ratings)][:LARGEST_SQUARE]
+    if len(used) <= len(busiest):
         sizes, some = np.linalg.eigh((x[:, used].T @ x[:, used]).toarray())
         directions = np.zeros((x.shape[1], len(used)), np.float32)
         directions[used] = some
         return sizes.clip(min=0), directions
-    x = x[np.argsort(-ratings)[: min(np.count_nonzero(ratings), LARGEST_SQUARE)]]
+    x = x[busiest]
     sizes, users = np.linalg.eigh((x @ x.T).toarray())
     kept = sizes > 1e-6
     return sizes[kept], x.T.astype(np.float32) @ (users[:, kept] / np.sqrt(sizes[kept])).astype(np.float32)
