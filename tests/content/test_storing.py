@@ -1,3 +1,4 @@
+import json
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
@@ -13,6 +14,7 @@ from recommender.content.expiry import delete_lapsed
 from recommender.content.models import ContentRevision, Domain, Item, Source, install
 from recommender.content.records import ItemRecord
 from recommender.content.storing import store
+from recommender.evaluation import content_speed
 from recommender.importers.content import import_content
 from recommender.importers.formats.records import BadInput
 from recommender.interests import signals
@@ -230,3 +232,12 @@ def test_j1_two_imports_at_once_store_everything_once_and_let_travellers_write(t
 
     assert sum(run.result().created for run in imports) == Item.objects.count() == 2000
     assert len(visitors) == 20
+
+
+@pytest.mark.parametrize("name", content_speed.WRITERS)
+def test_the_benchmark_loads_every_entry_that_it_writes(db, tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+
+    seconds = json.loads(content_speed.timings(name, 2, 20))
+
+    assert Item.objects.count() + Source.objects.count() == (44 if "baseline" in seconds else 32)
