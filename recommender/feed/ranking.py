@@ -17,6 +17,8 @@ from recommender.feed.whereabouts import Whereabouts
 FRESHNESS = 0.25
 # The shortlist's length, for each place on the page. It grows where near-duplicates use it up.
 DEPTHS = (6, 60, 600)
+# Rows drawn at random, which let exploration reach what matches no interest.
+STRANGERS = 40
 SHORTEST_PAGE, LONGEST_SHORTLIST = 10, 12_000
 
 
@@ -35,8 +37,8 @@ class _Scored(NamedTuple):
     # By row; -inf for what may not be shown.
     merit: Floats
 
-    def best(self, count: int) -> Integers:
-        """The best rows of all, and so that there is something to vary them with, the best of each group."""
+    def best(self, count: int, rng: np.random.Generator) -> Integers:
+        """The best rows of all, the best of each group to vary them with, and some at random to explore."""
         start, end = self.groups[0].start, self.groups[-1].end
         merit = self.merit[start:end]
         leaders = [group.start + self.merit[group.start : group.end].argmax() for group in self.groups]
@@ -47,7 +49,7 @@ class _Scored(NamedTuple):
             least = np.partition(merit, -count)[-count]
             top = np.flatnonzero(merit >= least if np.isfinite(least) else merit > least)
             top = top[np.argsort(-merit[top], kind="stable")[:count]]
-        rows = np.union1d(top + start, leaders)
+        rows = np.unique(np.concatenate([top + start, leaders, rng.integers(start, end, STRANGERS)]))
         return rows[np.isfinite(self.merit[rows])]
 
 
@@ -90,7 +92,7 @@ class Ranking:
             return NOTHING
         for depth in DEPTHS:
             count = min(depth * max(k, SHORTEST_PAGE), LONGEST_SHORTLIST)
-            lists = [(one, one.best(count)) for one in self.scored]
+            lists = [(one, one.best(count, rng)) for one in self.scored]
             facts = np.concatenate([one.offer.shelf.facts[rows] for one, rows in lists])
             vectors = Vectors.stack([one.offer.shelf.vectors.take(rows) for one, rows in lists])
             merit = np.concatenate([one.merit[rows] for one, rows in lists])
