@@ -13,7 +13,7 @@ from recommender.evaluation.past_cases import token_of
 from recommender.evaluation.serving import Client, Reply, served
 from recommender.feed.stock import MOST_RECENT
 
-# Live items, and travellers, each of whom makes one visit.
+# Live items, and travellers, who take turns.
 SIZES, QUICK_SIZES = (100_000, 200), (400, 3)
 ARRIVALS = 100
 ONE_ROW = "one row"
@@ -33,8 +33,9 @@ def against(installation: Installation, items: int, travellers: int, flood: int)
         yield Figure("First page of a new edition, which writes the index", _first(client), "ms")
         _call(installation, f"add({ARRIVALS}, 2)")
         yield Figure(f"First page after {ARRIVALS} new items", _first(client), "ms")
-        yield from _timed(client, _reading, travellers, f"{items:,} items")
-        yield from _timed(client, _signalling, travellers, f"{items:,} items")
+        # Each visit starts with a traveller whose scores the worker no longer holds.
+        for visit in (_reading, _calling, _signalling):
+            yield from _timed(client, visit, travellers, f"{items:,} items")
         yield Figure("Worker's memory before its first feed", before, "MB")
         after, index = client.worker_megabytes(), _cached(installation)
         yield Figure("Worker's resident memory after them all", after, "MB")
@@ -69,10 +70,13 @@ def _reading(client: Client) -> Iterator[tuple[str, Reply]]:
     yield "page: all domains", (first := client.get("/feed/", tap))
     [following] = re.findall(r'href="([^"]+)" rel="next', first.text)
     yield "page: the second", client.get(html.unescape(following), tap)
-    yield "page: one domain", client.get("/feed/?domain=news", tap)
-    yield "page: loaded whole", client.get("/feed/")
+    yield "page: then one domain", client.get("/feed/?domain=news", tap)
+    yield "page: the first again, loaded whole", client.get("/feed/")
+
+
+def _calling(client: Client) -> Iterator[tuple[str, Reply]]:
     yield "API: all domains", client.get("/api/v1/feed/")
-    yield "API: one domain", client.get("/api/v1/feed/?domain=news")
+    yield "API: then one domain", client.get("/api/v1/feed/?domain=news")
 
 
 def _signalling(client: Client) -> Iterator[tuple[str, Reply]]:

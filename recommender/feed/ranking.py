@@ -66,7 +66,7 @@ class Ranking:
         scored, code = [], code_of(domain)
         for offer in offers:
             if own := [g for g in offer.groups if g.sample == sample and (not domain or g.domain == code)]:
-                scored.append(_Scored(offer, own, offer.shelf.scores(weights)))
+                scored.append(_Scored(offer, own, offer.scores(weights).copy()))
         if wanted := [scores[groups[0].start : groups[-1].end] for _offer, groups, scores in scored]:
             lead = max(map(np.max, wanted)) - sum(map(np.sum, wanted)) / sum(map(len, wanted))
             for offer, _groups, merit in scored:

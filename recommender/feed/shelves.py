@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, fields
 from functools import cached_property
-from itertools import starmap
+from itertools import pairwise, starmap
 from mmap import mmap
 from pathlib import Path
 from tempfile import mkdtemp
@@ -36,8 +36,8 @@ Facts = NDArray[np.void]
 Part = tuple[Facts, Vectors]
 # Rows at a time, which bounds the memory for sorting their cells.
 CHUNK = 2000
-# A column with more items than this is added where it lies; shorter ones are gathered first.
-LONG = 2000
+# Cells that are scored at a time: enough to outweigh a call, and few enough for the processor's cache.
+BATCH = 64_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,18 +98,15 @@ class Shelf:
         scores, row = np.zeros(len(self), np.float32), weights.row
         columns = row.columns.astype(np.intp)
         starts, ends = self.column_starts[columns], self.column_starts[columns + 1]
-        long = ends - starts > LONG
-        for start, end, weight in zip(
-            starts[long].tolist(), ends[long].tolist(), row.values[long], strict=True
-        ):
-            if end - start == len(self):
-                scores += self.column_values[start:end] * weight
-            else:
-                np.add.at(scores, self.column_rows[start:end], self.column_values[start:end] * weight)
-        lengths = np.where(long, 0, ends - starts)
-        places = np.repeat(ends - np.cumsum(lengths), lengths) + np.arange(lengths.sum())
-        values = self.column_values.take(places) * np.repeat(row.values, lengths)
-        np.add.at(scores, self.column_rows.take(places), values)
+        lengths, spans = ends - starts, list(map(slice, starts.tolist(), ends.tolist()))
+        cuts = np.flatnonzero(np.diff(np.cumsum(lengths) // BATCH, prepend=-1, append=-1)).tolist()
+        for first, last in pairwise(cuts):
+            some = spans[first:last]
+            values = np.concatenate([self.column_values[span] for span in some])
+            values *= np.repeat(row.values[first:last], lengths[first:last])
+            np.add.at(
+                scores, np.concatenate([self.column_rows[span] for span in some], dtype=np.intp), values
+            )
         return scores
 
     def save(self, folder: Path) -> None:

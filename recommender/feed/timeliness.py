@@ -1,7 +1,8 @@
 """Which items a feed may show at one minute, and how fresh each is."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ import numpy as np
 from recommender.catalogue import geography
 from recommender.catalogue.listings import DAY, Spot
 from recommender.content.models import TV, Domain
+from recommender.engine.interests.scoring import Weights
 from recommender.engine.interests.vectors import Floats, Integers
 from recommender.feed.shelves import Facts, Shelf
 from recommender.feed.stock import Stock, code_of
@@ -22,6 +24,7 @@ HALF_LIFE, TV_HALF_LIFE = 3 * DAY, 6 * 60
 SOON, TV_SOON = 30 * DAY, 2 * DAY
 # The freshness of an item in a domain that does not age.
 AGELESS = 0.5
+KEPT_SCORES = 8
 
 
 class Group(NamedTuple):
@@ -42,6 +45,11 @@ class Offer:
     # The rows that are at a place and not over, and their facts.
     placed: Integers
     places: Facts
+
+    @cached_property
+    def scores(self) -> Callable[[Weights], Floats]:
+        """The latest are kept, since one visit asks for several pages. Callers must not change them."""
+        return lru_cache(KEPT_SCORES)(self.shelf.scores)
 
     def freshness_for(self, where: Whereabouts) -> Floats:
         """A copy, with only the events that are near the traveller, or at and during one of their trips."""

@@ -47,7 +47,7 @@ def test_the_index_agrees_with_the_engines_own_scores(cells, given_weights):
     weights = weights_of(list(given_weights), list(given_weights.values()))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(shelves, "CHUNK", 3)
-        patch.setattr(shelves, "LONG", 2)
+        patch.setattr(shelves, "BATCH", 2)
         shelf = shelf_of(vectors)
         assert shelf.scores(weights)[shelf.rows_of(range(1, 11))].tolist() == weights.scores(vectors).tolist()
 
