@@ -7,12 +7,15 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import Any
+from urllib.parse import urlsplit
+from uuid import uuid4
 
 import psutil
+import psycopg
 
 ONTOUR = (sys.executable, "-c", "from config.script import main; main()")
 _OPERATORS_SETTINGS = ("ONTOUR_", "DATABASE_URL", "REDIS_URL", "DJANGO_")
@@ -35,6 +38,7 @@ class Run:
 @dataclass(frozen=True)
 class Installation:
     folder: Path
+    settings: dict[str, str] = field(default_factory=dict)
 
     @property
     def environment(self) -> dict[str, str]:
@@ -44,6 +48,7 @@ class Installation:
             "ONTOUR_DATA_DIR": str(self.folder),
             "ONTOUR_OVERPASS_URL": "off",
             "DJANGO_SETTINGS_MODULE": "config.settings",
+            **self.settings,
         }
 
     def run(self, *arguments: str | Path) -> Run:
@@ -71,10 +76,30 @@ class Installation:
 
 
 @contextmanager
-def temporary_installation(*files: Path) -> Iterator[Installation]:
-    """A new installation on SQLite, with these files imported."""
+def scratch_database(server_url: str) -> Iterator[str]:
+    """The URL of a new database on that PostgreSQL server. The one that `server_url` names is left as it is."""
+    name = f"ontour_bench_{uuid4().hex}"
+
+    def execute(statement: str) -> None:
+        try:
+            with psycopg.connect(server_url, autocommit=True, connect_timeout=5) as connection:
+                connection.execute(statement)
+        except psycopg.Error as error:
+            raise RunFailed(f"{statement} failed: {error}") from error
+
+    address = urlsplit(server_url)
+    execute(f"CREATE DATABASE {name}")
+    try:
+        yield f"{address.scheme}://{address.netloc}/{name}?{address.query}".removesuffix("?")
+    finally:
+        execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@contextmanager
+def temporary_installation(*files: Path, **settings: str) -> Iterator[Installation]:
+    """A new installation with these files imported; on SQLite, unless the settings say otherwise."""
     with TemporaryDirectory(prefix="ontour-bench-") as folder:
-        installation = Installation(Path(folder))
+        installation = Installation(Path(folder), settings)
         installation.run("migrate")
         for path in files:
             installation.import_file(path)

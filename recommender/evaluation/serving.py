@@ -57,6 +57,13 @@ class Client:
     def post_json(self, path: str, body: dict[str, Any]) -> Reply:
         return self._send("POST", f"/api/v1/{path}", orjson.dumps(body), {"Content-Type": "application/json"})
 
+    def become_traveller(self) -> list[Reply]:
+        """A new one, for pages and for the API."""
+        made = self.post_json("travellers/", {})
+        self.cookies["ontour"] = token = made.json()["token"]
+        self.headers["Authorization"] = f"Bearer {token}"
+        return [made, self.get("/")]
+
     def _send(self, method: str, path: str, body: bytes | None, headers: dict[str, str]) -> Reply:
         cookies = {"Cookie": "; ".join(f"{name}={value}" for name, value in self.cookies.items())}
         if time.perf_counter() - self._used_at > KEPT_ALIVE_S:
@@ -77,15 +84,26 @@ class Client:
         return Reply(text, response.headers, len(sent), milliseconds)
 
     def worker_megabytes(self) -> float:
-        web = [child for child in self.process.children() if "--child" not in child.cmdline()]
-        return max(child.memory_info().rss for child in web) / 1e6
+        return max(worker.memory_info().rss for worker in web_workers(self.process)) / 1e6
+
+
+@dataclass(frozen=True)
+class Server:
+    port: int
+    process: psutil.Process
+
+    def client(self) -> Client:
+        return Client(HTTPConnection("127.0.0.1", self.port, timeout=60), self.process)
+
+
+def web_workers(server: psutil.Process) -> list[psutil.Process]:
+    return [child for child in server.children() if "--child" not in child.cmdline()]
 
 
 @contextmanager
-def served(installation: Installation) -> Iterator[Client]:
-    """One worker, so that it is known which worker has seen what. The client is a traveller already."""
+def running(installation: Installation, workers: int) -> Iterator[Server]:
     with subprocess.Popen(
-        [*ONTOUR, "serve", "--port", "0", "--workers", "1"],
+        [*ONTOUR, "serve", "--port", "0", "--workers", str(workers)],
         env=installation.environment | {"DJANGO_SETTINGS_MODULE": "config.bench_settings"},
         cwd=installation.folder,
         stdout=subprocess.PIPE,
@@ -95,11 +113,16 @@ def served(installation: Installation) -> Iterator[Client]:
             address = re.search(r":(\d+)/", server.stdout.readline() if server.stdout else "")
             if not address:
                 raise RunFailed("`ontour serve` did not start.")
-            with closing(HTTPConnection("127.0.0.1", int(address[1]), timeout=60)) as connection:
-                client = Client(connection, psutil.Process(server.pid))
-                client.cookies["ontour"] = token = client.post_json("travellers/", {}).json()["token"]
-                client.headers["Authorization"] = f"Bearer {token}"
-                client.get("/")
-                yield client
+            yield Server(int(address[1]), psutil.Process(server.pid))
         finally:
             server.terminate()
+
+
+@contextmanager
+def served(installation: Installation) -> Iterator[Client]:
+    """One worker, so that it is known which worker has seen what. The client is a traveller already."""
+    with running(installation, workers=1) as server:
+        client = server.client()
+        with closing(client.connection):
+            client.become_traveller()
+            yield client

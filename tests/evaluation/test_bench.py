@@ -1,6 +1,7 @@
 import json
 from io import StringIO
 
+import psycopg
 import pytest
 from django.core.management import CommandError, call_command
 
@@ -95,3 +96,19 @@ def test_the_feed_benchmark_times_pages_and_signals_beside_the_one_row_view():
 
     targets = [figure["target"] for figure in figures if figure["unit"] == "x"]
     assert (targets.count("at most 8"), targets.count("at most 5")) == (7, 2)
+
+
+@pytest.mark.parametrize("database", ["SQLite", "PostgreSQL"])
+def test_the_load_benchmark_meets_no_error_and_leaves_no_database(database, postgres, monkeypatch):
+    own = postgres.new_database()
+    monkeypatch.setenv("ONTOUR_BENCH_POSTGRES", own if database == "PostgreSQL" else "")
+
+    figures = {
+        figure["label"]: figure["value"] for figure in json.loads(bench("load", "--quick", "--json"))["load"]
+    }
+
+    assert figures.pop("Errors") == 0
+    assert figures[f"Requests: 8 at once, 4,000 places, {database}"] > 0
+    with psycopg.connect(own) as connection:
+        assert not connection.execute("SELECT 1 FROM pg_database WHERE datname ~ '_bench_'").fetchall()
+        assert not connection.execute("SELECT 1 FROM pg_tables WHERE schemaname = 'public'").fetchall()

@@ -29,23 +29,26 @@ def situation(random: Random, town: Town) -> dict[str, Any]:
     return {"kind": "eat", "lat": town.lat + north, "lon": lon, "at": at.isoformat(), "k": CARDS}
 
 
+def open_sheet(client: Client, random: Random, screen: Reply) -> Reply:
+    card = random.choice(re.findall(r'class="place" href="([^"]+)"', screen.text))
+    return client.get(card, {"HX-Request": "true", "HX-Target": "sheet"})
+
+
 def page_visit(client: Client, random: Random, town: Town) -> Timed:
     """Every critique is a wish from a card's sheet: the dearest kind, and the candidates stay as many."""
     reply = client.post_form("/cases/", situation(random, town))
     yield "page: first screen", reply
     for cycle in range(1, CRITIQUES + 1):
         url = reply.headers["HX-Push-Url"]
-        card = random.choice(re.findall(r'class="place" href="([^"]+)"', reply.text))
-        sheet = client.get(card, {"HX-Request": "true", "HX-Target": "sheet"})
+        sheet = open_sheet(client, random, reply)
         yield "page: sheet", sheet
         move = html.unescape(random.choice(re.findall(r'<button name="move" value="([^"]+)">', sheet.text)))
         reply = client.post_form(url, {"cycle": cycle, "k": CARDS, "move": move})
         yield "page: critique", reply
 
 
-def api_visit(client: Client, random: Random, town: Town, last: Client | None = None) -> Timed:
+def api_taps(client: Client, random: Random, asked: dict[str, Any], last: Client | None = None) -> Timed:
     """With `last`, the final critique goes to that server, which has not seen the conversation."""
-    asked = situation(random, town)
     reply = client.post_json("cases/", asked)
     yield "API: first screen", reply
     for cycle in range(1, CRITIQUES + 1):
@@ -54,7 +57,15 @@ def api_visit(client: Client, random: Random, town: Town, last: Client | None = 
         critique = {"cycle": cycle, **_critique(random, screen)}
         reply = sender.post_json(f"cases/{screen['id']}/critiques/", critique)
         yield "API: critique" if sender is client else "API: fifth critique, in another worker", reply
-        yield "one row", client.post_form("/one-row/", {"cycle": cycle})
+
+
+def api_visit(client: Client, random: Random, town: Town, last: Client | None = None) -> Timed:
+    """`api_taps`, with the baselines among them."""
+    asked = situation(random, town)
+    for cycle, (name, reply) in enumerate(api_taps(client, random, asked, last)):
+        yield name, reply
+        if cycle:
+            yield "one row", client.post_form("/one-row/", {"cycle": cycle})
     pattern = json.dumps(reply.json()["places"][0]["features"])
     yield "Python loop", client.post_form("/python-loop/", asked | {"pattern": pattern})
 

@@ -1,0 +1,161 @@
+"""The `load` benchmark: a crowd of travellers who never pause, beside the same crowd on the one-row view."""
+
+import html
+import os
+import re
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, field
+from functools import partial
+from http.client import HTTPException
+from pathlib import Path
+from random import Random
+from statistics import median, quantiles
+from tempfile import TemporaryDirectory
+
+from recommender.evaluation.figures import Figure
+from recommender.evaluation.installation import RunFailed, scratch_database, temporary_installation
+from recommender.evaluation.serving import Client, Reply, Server, running, web_workers
+from recommender.evaluation.synthetic import Town, country, write_towns
+from recommender.evaluation.taps.visits import CARDS, CRITIQUES, api_taps, open_sheet, page_visit, situation
+
+POSTGRES = "ONTOUR_BENCH_POSTGRES"
+# Places, travellers at once, and seconds of conversations.
+SIZES = (1_000_000, 64, 300)
+QUICK_SIZES = (4000, 8, 3)
+WORKERS = 2
+# The one-row view has this share of the time before the conversations, and again after.
+BASELINE = 0.05
+# Of a traveller's conversations: those after which another takes their place, and those on pages.
+LEAVING, ON_PAGES = 1 / 3, 3 / 4
+Script = Callable[[Client, Random], Iterator[Reply]]
+
+
+@dataclass
+class Load:
+    seconds: float = 0
+    milliseconds: list[float] = field(default_factory=list)
+    errors: list[str] = field(default_factory=list)
+    # The largest web worker's, from start to end.
+    megabytes: list[float] = field(default_factory=list)
+    own_processor_seconds: float = 0
+    workers_processor_seconds: float = 0
+
+    @property
+    def rate(self) -> float:
+        return len(self.milliseconds) / self.seconds
+
+    def percentile(self, which: int) -> float:
+        return quantiles(self.milliseconds, n=100, method="inclusive")[which - 1]
+
+
+def measure(quick: bool) -> Iterator[Figure]:
+    return under_load(*(QUICK_SIZES if quick else SIZES))
+
+
+def under_load(places: int, travellers: int, seconds: float) -> Iterator[Figure]:
+    towns, settings = country(places), {"ONTOUR_RATE_LIMITS": "off"}
+    with ExitStack() as stack:
+        if server_url := os.environ.get(POSTGRES):
+            if not server_url.startswith(("postgres://", "postgresql://")):
+                raise RunFailed(f"Write {POSTGRES} like postgres://USER:PASSWORD@HOST:5432/postgres.")
+            settings["DATABASE_URL"] = stack.enter_context(scratch_database(server_url))
+        path = Path(stack.enter_context(TemporaryDirectory(prefix="ontour-bench-")), "towns.osm.pbf")
+        write_towns(path, towns)
+        installation = stack.enter_context(temporary_installation(path, **settings))
+        server = stack.enter_context(running(installation, WORKERS))
+        crowd = partial(_crowd, server, travellers)
+        # Time for the workers to start, and for the jobs that are due at a first start.
+        crowd(_one_row, seconds * BASELINE, Load())
+        least, ours = Load(), Load()
+        crowd(_one_row, seconds * BASELINE, least)
+        crowd(partial(_conversation, towns), seconds, ours)
+        crowd(_one_row, seconds * BASELINE, least)
+
+    errors = ours.errors + least.errors
+    if min(len(ours.milliseconds), len(least.milliseconds)) < 2:
+        raise RunFailed(f"The server gave next to no answers. {''.join(errors[:1])}")
+    database = "PostgreSQL" if server_url else "SQLite"
+    yield Figure(f"Requests: {travellers} at once, {places:,} places, {database}", len(ours.milliseconds), "")
+    yield Figure(f"Errors, such as: {errors[0]}" if errors else "Errors", len(errors), "", at_most=0)
+    for name, load in (("Conversations", ours), ("One-row view", least)):
+        yield Figure(f"{name}: requests a second", load.rate, "/s")
+        yield Figure(f"{name}: median", load.percentile(50), "ms")
+        yield Figure(f"{name}: p99", load.percentile(99), "ms")
+        cost = 1000 * load.workers_processor_seconds / len(load.milliseconds)
+        yield Figure(f"{name}: web workers' processor time a request", cost, "ms")
+        share = load.own_processor_seconds / load.seconds
+        yield Figure(f"{name}: the load generator's use of one core", 100 * share, "%")
+    yield Figure("Throughput against the one-row view", ours.rate / least.rate, "x", at_least=0.2)
+    fifth = len(ours.megabytes) // 5 + 1
+    middle, last = median(ours.megabytes[2 * fifth :][:fifth]), median(ours.megabytes[-fifth:])
+    yield Figure("Largest worker's memory, at its peak", max(ours.megabytes), "MB", at_most=200)
+    yield Figure("Its memory, last fifth of the time against the middle", last / middle, "x", at_most=1.05)
+
+
+def _crowd(server: Server, travellers: int, script: Script, seconds: float, load: Load) -> None:
+    """Each sends the next request as soon as the last is answered."""
+    started, own, theirs = time.perf_counter(), time.process_time(), _processor_seconds(server)
+
+    def travel(number: int) -> None:
+        random = Random(f"traveller {number}")
+        while time.perf_counter() < started + seconds:
+            client = server.client()
+            try:
+                with closing(client.connection):
+                    for reply in script(client, random):
+                        load.milliseconds.append(reply.milliseconds)
+                        if time.perf_counter() > started + seconds:
+                            return
+            except (RunFailed, OSError, HTTPException) as error:
+                load.errors.append(f"{error}"[:200])
+                time.sleep(0.1)
+
+    with ThreadPoolExecutor(travellers) as pool:
+        crowd = [pool.submit(travel, number) for number in range(travellers)]
+        while wait(crowd, seconds / 100).not_done:
+            load.megabytes.append(server.client().worker_megabytes())
+        for one in crowd:
+            one.result()
+    load.seconds += time.perf_counter() - started
+    load.own_processor_seconds += time.process_time() - own
+    load.workers_processor_seconds += _processor_seconds(server) - theirs
+
+
+def _processor_seconds(server: Server) -> float:
+    return sum(sum(worker.cpu_times()[:2]) for worker in web_workers(server.process))
+
+
+def _one_row(client: Client, random: Random) -> Iterator[Reply]:
+    yield from client.become_traveller()
+    while True:
+        yield client.post_form("/one-row/", {"cycle": 1})
+
+
+def _conversation(towns: list[Town], client: Client, random: Random) -> Iterator[Reply]:
+    """A new traveller's stay in any one town: a few searches, each of five critiques and a choice."""
+    yield from client.become_traveller()
+    town = random.choice(towns)
+    while True:
+        yield from (_on_pages if random.random() < ON_PAGES else _in_the_api)(client, random, town)
+        if random.random() < LEAVING:
+            return
+
+
+def _on_pages(client: Client, random: Random, town: Town) -> Iterator[Reply]:
+    for _name, screen in page_visit(client, random, town):
+        yield screen
+    yield (sheet := open_sheet(client, random, screen))
+    [go] = re.findall(r'class="btn go" name="move" value="([^"]+)"', sheet.text)
+    choice = {"cycle": CRITIQUES + 1, "k": CARDS, "move": html.unescape(go)}
+    yield client.post_form(screen.headers["HX-Push-Url"], choice)
+
+
+def _in_the_api(client: Client, random: Random, town: Town) -> Iterator[Reply]:
+    for _name, reply in api_taps(client, random, situation(random, town)):
+        yield reply
+    screen = reply.json()
+    choice = {"cycle": CRITIQUES + 1, "place": random.choice(screen["places"])["id"]}
+    yield client.post_json(f"cases/{screen['id']}/select/", choice)
