@@ -2,6 +2,7 @@ from django.contrib import admin
 from django.urls import include, path
 
 from recommender.frame import errors
+from recommender.operations import outages
 
 urlpatterns = [
     path("", include("recommender.urls")),
@@ -16,4 +17,4 @@ urlpatterns = [
 
 handler400 = errors.bad_request
 handler404 = errors.not_found
-handler500 = errors.server_error
+handler500 = outages.server_error

@@ -1,8 +1,11 @@
 """What every command that touches the database shares."""
 
+import errno
+import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from tempfile import gettempdir
 from typing import Any, BinaryIO
 
 from django.conf import settings
@@ -16,6 +19,8 @@ from rich.console import Console
 from rich.text import Text
 
 from ontology.models import Revision
+
+_FULL = {errno.ENOSPC, errno.EDQUOT, "SQLITE_FULL"}
 
 
 @contextmanager
@@ -42,6 +47,12 @@ def plain_errors(caught: type[DatabaseError] = OperationalError) -> Iterator[Non
         yield
     except caught as error:
         raise CommandError(_("The database cannot be used: %s") % error) from error
+    # Imports stage their rows in a temporary SQLite file, which Django knows nothing of.
+    except (OSError, sqlite3.OperationalError) as error:
+        if not _FULL & {getattr(error, "errno", None), getattr(error, "sqlite_errorname", None)}:
+            raise
+        message = _("The disk is full. Make room in the data folder and in %s, then run this again.")
+        raise CommandError(message % gettempdir()) from error
 
 
 @contextmanager

@@ -77,7 +77,7 @@ class Installation:
 
 @contextmanager
 def scratch_database(server_url: str) -> Iterator[str]:
-    """The URL of a new database on that PostgreSQL server. The one that `server_url` names is left as it is."""
+    """The URL of a new database on that PostgreSQL server. The one in `server_url` is left alone."""
     name = f"ontour_bench_{uuid4().hex}"
 
     def execute(statement: str) -> None:

@@ -39,10 +39,9 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
     return problem(request, 403, _("That tap was not accepted"), detail)
 
 
-def server_error(request: HttpRequest) -> HttpResponse:
+def failure(request: HttpRequest, status: int, title: str, detail: str) -> HttpResponse:
     # Not through `page`, which reads the database: that may be what failed.
-    title, detail = _("Something went wrong"), _("It was not your doing. Try again in a moment.")
     if request.path.startswith("/api/"):
-        return JsonResponse({"detail": f"{title}. {detail}"}, status=500)
+        return JsonResponse({"detail": f"{title}. {detail}"}, status=status)
     context = {"frame": "base.html", "title": title, "detail": detail}
-    return HttpResponse(render_to_string("problem.html", context), status=500)
+    return HttpResponse(render_to_string("problem.html", context), status=status)

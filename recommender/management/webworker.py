@@ -23,6 +23,7 @@ from django.db import DatabaseError, connection
 from django.urls import get_resolver
 
 from recommender.operations.measuring import ARRIVED
+from recommender.operations.reconnecting import drop_ended_connection
 
 # Pages that read or write whole files. They alone may be sent more than DATA_UPLOAD_MAX_MEMORY_SIZE.
 FILE_PAGES = (
@@ -84,6 +85,7 @@ class WholeRequests:
         return int(headers.get("Upload-Limit", self.limit))
 
     def respond(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        drop_ended_connection()
         # Closing is what makes Django drop a broken database connection, so it belongs on this thread.
         with closing(self.application(environ, start_response)) as response:
             if not getattr(response, "streaming", False):

@@ -1,5 +1,6 @@
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 
 class Installation(models.Model):
@@ -12,3 +13,15 @@ class Installation(models.Model):
 
     def __str__(self) -> str:
         return f"Installation of {self.created_at:%Y-%m-%d}"
+
+
+class UnfinishedImport(models.Model):
+    """An import that a command has begun. The command removes the row when it is done."""
+
+    ADVICE = _("Unless it is still running, run it again to finish.")
+
+    command = models.CharField(primary_key=True, max_length=200)
+    began_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"ontour {self.command}"

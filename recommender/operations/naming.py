@@ -19,6 +19,7 @@ DATABASE_CAUSES = {
         "the database is locked": ("SQLITE_BUSY", "55P03"),
         "the database is damaged": ("SQLITE_CORRUPT", "SQLITE_NOTADB", "XX001"),
         "the database has been stopped": ("57P01", "57P02", "57P03"),
+        "the database cannot be reached": ("08000", "08003", "08006"),
     }.items()
     for code in codes
 }

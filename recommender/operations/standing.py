@@ -9,8 +9,9 @@ from django.utils import timezone
 
 from recommender.content.models import Source
 from recommender.jobs.models import Run, Stage
+from recommender.jobs.queue import KEPT
 from recommender.jobs.registry import JOBS, periods
-from recommender.operations.models import Installation
+from recommender.operations.models import Installation, UnfinishedImport
 
 # A worker looks for due runs twice a minute, or more often.
 NOTED_EVERY = timedelta(seconds=20)
@@ -55,6 +56,10 @@ def worker_is_running() -> bool:
 
 def failing_sources() -> QuerySet[Source]:
     return Source.objects.filter(active=True, failures__gt=0).order_by("-failures", "pk")
+
+
+def unfinished_imports() -> QuerySet[UnfinishedImport]:
+    return UnfinishedImport.objects.filter(began_at__gt=timezone.now() - KEPT).order_by("began_at")
 
 
 def jobs() -> list[JobStanding]:

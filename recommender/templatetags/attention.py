@@ -18,6 +18,7 @@ def attention(user: Any) -> dict[str, Any]:
         found["sees_jobs"] = True
         found["no_worker"] = not standing.worker_is_running()
         found["jobs"] = [job for job in standing.jobs() if job.late or job.failures]
+        found["imports"] = list(standing.unfinished_imports())
         found["on_redis"] = bool(settings.REDIS_URL)
     if user.has_perm("recommender.view_source") or user.has_perm("recommender.change_source"):
         failing = standing.failing_sources()

@@ -9,8 +9,9 @@ from django.core.management import CommandError
 from ontology.management.base import DatabaseCommand, working
 from recommender.importers.content import Report, import_content
 from recommender.importers.formats.content.reading import Options
-from recommender.importers.formats.records import BadInput, quoted
+from recommender.importers.formats.records import quoted
 from recommender.interests.nightly import after_import
+from recommender.management.importing import importing
 from recommender.management.progress import progress_bars
 from spreadsheets.dates import ORDERS
 
@@ -38,7 +39,7 @@ class Command(DatabaseCommand):
             raise CommandError(
                 f"{quoted(zone or '')} is not a time zone; write it like Europe/Madrid."
             ) from None
-        try:
+        with importing(self, names, dry_run=dry_run):
             with progress_bars() as show:
                 report = import_content(
                     list(map(str, names)),
@@ -50,10 +51,6 @@ class Command(DatabaseCommand):
             if report.domains and not dry_run:
                 with working("Classifying the items"):
                     after_import()
-        except BadInput as error:
-            raise CommandError(f"{error} Nothing was changed.") from error
-        except KeyboardInterrupt:
-            raise CommandError("Interrupted. Run the same command again to finish.", returncode=130) from None
         problems = [problem._asdict() for problem in report.problems]
         self.stdout.write(
             json.dumps(vars(report) | {"problems": problems}) if options["json"] else _summary(report)

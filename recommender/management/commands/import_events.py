@@ -3,14 +3,13 @@ import re
 from argparse import ArgumentParser
 from typing import Any
 
-from django.core.management import CommandError
-
 from ontology.management.base import DatabaseCommand, working
 from recommender.importers.events import Options, Report, import_events
 from recommender.importers.formats import columns, positions
 from recommender.importers.formats.events.tables import VOCABULARY
 from recommender.importers.formats.records import BadInput, BadValue, Point
 from recommender.interests.nightly import after_import
+from recommender.management.importing import importing
 from recommender.management.progress import progress_bars
 from spreadsheets.dates import ORDERS
 
@@ -45,7 +44,7 @@ class Command(DatabaseCommand):
         parser.add_argument("--json", action="store_true", help="print the report as JSON")
 
     def handle(self, *args: Any, names: list[str], dry_run: bool, **given: Any) -> None:
-        try:
+        with importing(self, names, dry_run=dry_run):
             options = Options(
                 at=_point(given["at"]),
                 source=given["source"],
@@ -59,10 +58,6 @@ class Command(DatabaseCommand):
             if not dry_run:
                 with working("Adding the events to the feed"):
                     after_import()
-        except BadInput as error:
-            raise CommandError(f"{error} Nothing was changed.") from error
-        except KeyboardInterrupt:
-            raise CommandError("Interrupted. Run the same command again to finish.", returncode=130) from None
         problems = [problem._asdict() for problem in report.problems]
         self.stdout.write(
             json.dumps(vars(report) | {"problems": problems}) if given["json"] else _summary(report)

@@ -6,9 +6,10 @@ from typing import Any
 from django.core.management import CommandError
 
 from ontology.management.base import DatabaseCommand
-from recommender.importers.formats.records import BadInput, Reason
+from recommender.importers.formats.records import Reason
 from recommender.importers.places import Report, import_places
 from recommender.importers.rejected import RejectedRows
+from recommender.management.importing import importing
 from recommender.management.progress import progress_bars
 
 SHOWN_PROBLEMS = 50
@@ -55,7 +56,7 @@ class Command(DatabaseCommand):
         if name and Path(name).resolve() in [Path(file).resolve() for file in options["files"]]:
             raise CommandError(f"--rejected {name}: that file is being imported. Choose another.")
         try:
-            with progress_bars() as show:
+            with importing(self, options["files"], dry_run=options["dry_run"]), progress_bars() as show:
                 report = import_places(
                     [str(name) for name in options["files"]],
                     kind=options["kind"],
@@ -68,10 +69,6 @@ class Command(DatabaseCommand):
                     dry_run=options["dry_run"],
                     progress=show,
                 )
-        except BadInput as error:
-            raise CommandError(f"{error} Nothing was changed.") from error
-        except KeyboardInterrupt:
-            raise CommandError("Interrupted. Run the same command again to finish.", returncode=130) from None
         finally:
             if rejected.rows:
                 _save(rejected, name)
