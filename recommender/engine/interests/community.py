@@ -13,7 +13,6 @@ from recommender.engine.interests.svm import matrix_of
 from recommender.engine.interests.tastes import DIMENSIONS, LIKED, tastes
 from recommender.engine.interests.topics import topic_gain
 from recommender.engine.interests.vectors import (
-    KEYWORDS,
     LENGTH,
     POPULARITY,
     PRIOR,
@@ -31,9 +30,12 @@ from recommender.engine.interests.vectors import (
 # What the text predicts counts as this many ratings. An impression is worth at least a tenth of one.
 K, LEAST_TRUST = 5, 0.1
 ALPHA, FOLDS, FEWEST_ITEMS, MOST_ITEMS = 2.5, 5, 20, 20_000
+# With this many ratings an item counts half as much in a ridge as the best known do.
+RIDGE_K = 20
 MOST_PRIOR_WEIGHTS, MOST_TASTE_WEIGHTS = 20_000, 5000
 # A ridge shrinks what it predicts, and new items' tastes would count for too little.
 NEW_TASTES_GAIN = 2
+_TEXT = range(SEGMENTS.start, WIDTH)
 _TRAVELLERS_K, _SWEEPS, _FAME_SCALE, _LEAST_SPREAD = 3, 5, 0.2, 0.4
 
 
@@ -119,24 +121,27 @@ def _responses(feedback: Feedback, domains: Integers) -> tuple[Floats, Floats]:
 def _predict(vectors: Vectors, n: Floats, means: Floats) -> tuple[Vectors, Floats]:
     """The weights that predict a new item's mean response, and what to expect of each of these items.
 
-    One ridge reads the topics and one the words. Each counts as far as it predicts items that it has not
-    seen, and so does an item's fame, which is how much feedback it has.
+    One ridge reads the topics and one the whole text. Each counts as far as it predicts items that it has
+    not seen, and so does an item's fame, which is how much feedback it has. A third ridge guesses the fame
+    of a new item.
     """
     best = np.argsort(-n, kind="stable")[:MOST_ITEMS]
-    y, weights, fame = means[best], n[best] / (n[best] + K), _FAME_SCALE * np.log1p(n)
+    y, weights, fame = means[best], 2 * n[best] / (n[best] + RIDGE_K), _FAME_SCALE * np.log1p(n)
+    fame -= np.average(fame[best], weights=weights)
     centre = np.average(y, weights=weights)
     ridge, folds = _ridge(), KFold(FOLDS, shuffle=True, random_state=0)
     guesses, fitted = [], []
-    for block in (TOPICS, KEYWORDS):
+    for block in (TOPICS, _TEXT):
         x = matrix_of(vectors.where(within(vectors.columns, block) | (vectors.columns == LENGTH)))
         guesses.append(ridge.fit(x[best], y - centre, weights).predict(x))
-        fitted.append(ridge.coef_ + ridge.intercept_ * (np.arange(WIDTH) == PRIOR))
+        fitted.append(_weights_of(ridge))
         guesses[-1][best] = cross_val_predict(
             ridge, x[best], y - centre, cv=folds, params={"sample_weight": weights}
         )
-    table = np.column_stack([*guesses, fame - np.average(fame[best], weights=weights)])
+    fitted.append(_weights_of(ridge.fit(x[best], fame[best])))
+    table = np.column_stack([*guesses, fame])
     slopes = Ridge(1 / K, positive=True).fit(table[best], y, weights).coef_
-    dense = slopes[:-1] @ np.array(fitted)
+    dense = slopes @ np.array(fitted)
     dense[PRIOR] += centre
     return _row(dense, MOST_PRIOR_WEIGHTS), centre + table @ slopes
 
@@ -148,7 +153,7 @@ def _predict_tastes(vectors: Vectors, n: Floats, factors: Floats) -> Vectors:
     best = np.argsort(-n, kind="stable")[: min(MOST_ITEMS, np.count_nonzero(n))]
     ridge = _ridge()
     ridge.fit(
-        matrix_of(vectors.take(best).only(range(SEGMENTS.start, WIDTH))),
+        matrix_of(vectors.take(best).only(_TEXT)),
         factors[best],
         n[best] / (n[best] + K),
     )
@@ -157,6 +162,10 @@ def _predict_tastes(vectors: Vectors, n: Floats, factors: Floats) -> Vectors:
 
 def _ridge() -> Ridge:
     return Ridge(ALPHA, solver="lsqr", tol=1e-3)
+
+
+def _weights_of(ridge: Ridge) -> Floats:
+    return ridge.coef_ + ridge.intercept_ * (np.arange(WIDTH) == PRIOR)
 
 
 def _row(dense: Floats, limit: int) -> Vectors:
