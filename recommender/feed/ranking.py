@@ -53,25 +53,45 @@ class _Scored(NamedTuple):
         return rows[np.isfinite(self.merit[rows])]
 
 
+def _lead(scored: list[_Scored], known: list[int]) -> float:
+    """Of the best score over the mean. The items learned from score far above the rest, and count as 0."""
+    wanted = []
+    for offer, groups, merit in scored:
+        scores = merit.copy()
+        scores[offer.shelf.rows_of(known)] = 0
+        wanted.append(scores[groups[0].start : groups[-1].end])
+    return float(max(map(np.max, wanted)) - sum(map(np.sum, wanted)) / sum(map(len, wanted)))
+
+
 @dataclass(frozen=True)
 class Ranking:
     """One traveller's scores for the real items or the samples, of one domain or of all."""
 
     scored: list[_Scored]
+    # How many labels they rest on.
+    labels: int = 0
 
     @classmethod
     def of(
-        cls, offers: Sequence[Offer], weights: Weights, where: Whereabouts, *, sample: bool, domain: str
+        cls,
+        offers: Sequence[Offer],
+        weights: Weights,
+        where: Whereabouts,
+        *,
+        sample: bool,
+        domain: str,
+        known: Collection[int] = (),
     ) -> Self:
+        """known: the items that the traveller has given a signal."""
         scored, code = [], code_of(domain)
         for offer in offers:
             if own := [g for g in offer.groups if g.sample == sample and (not domain or g.domain == code)]:
                 scored.append(_Scored(offer, own, offer.scores(weights).copy()))
-        if wanted := [scores[groups[0].start : groups[-1].end] for _offer, groups, scores in scored]:
-            lead = max(map(np.max, wanted)) - sum(map(np.sum, wanted)) / sum(map(len, wanted))
+        if scored:
+            lead = _lead(scored, list(known))
             for offer, _groups, merit in scored:
                 merit += offer.freshness_for(where) * np.float32(FRESHNESS * lead if lead > 1e-6 else 1)
-        return cls(scored)
+        return cls(scored, len(known))
 
     def drop(self, ids: Collection[int]) -> None:
         for offer, _groups, merit in self.scored if ids else ():
@@ -84,7 +104,7 @@ class Ranking:
             rows, own = offer.shelf.rows_of(list(ids)), np.full_like(merit, -np.inf)
             own[rows], merit[rows] = merit[rows], -np.inf
             apart.append(_Scored(offer, groups, own))
-        return type(self)(apart)
+        return type(self)(apart, self.labels)
 
     def choose(self, k: int, rng: np.random.Generator, shown: Vectors) -> Chosen:
         """Up to k items, none of them the same story as another or as one of `shown`."""
@@ -96,7 +116,8 @@ class Ranking:
             facts = np.concatenate([one.offer.shelf.facts[rows] for one, rows in lists])
             vectors = Vectors.stack([one.offer.shelf.vectors.take(rows) for one, rows in lists])
             merit = np.concatenate([one.merit[rows] for one, rows in lists])
-            picks = arrange(vectors, merit, np.array([facts["outlet"], facts["domain"]]), k, rng, shown)
+            sources = np.array([facts["outlet"], facts["domain"]])
+            picks = arrange(vectors, merit, sources, k, rng, shown, self.labels)
             rows = [pick.row for pick in picks]
             if len(merit) < count:
                 break

@@ -65,18 +65,20 @@ def _cause(found: Evidence, names: dict[str, str], taste: Taste) -> str:
         case Cause.POPULAR:
             return _("Other travellers liked it")
         case Cause.PROMISING:
-            return _("Other travellers liked similar things")
+            return _("Similar things have been liked here")
     return ""
 
 
 def _interest(slug: str, name: str, taste: Taste) -> str:
-    """Nothing, if the traveller has set that interest low."""
+    """Nothing, if the traveller's bar for that interest is low."""
     if slug in taste.stated:
         return _("You said you like %s") % name if taste.stated[slug] > NEUTRAL else ""
     if slug in taste.planned:
         return _("Your trip plan lists %s") % name
     learnt = taste.learnt.get(slug)
-    causes = learnt.causes if learnt and learnt.level > NEUTRAL else {}
+    if learnt and learnt.level < NEUTRAL:
+        return ""
+    causes = learnt.causes if learnt else {}
     cause, count = max(causes.items(), key=lambda pair: pair[1], default=("", 0))
     match cause:
         case Kind.MORE:

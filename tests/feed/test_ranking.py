@@ -6,6 +6,7 @@ from datetime import timedelta
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 
 from recommender.catalogue.listings import Spot
 from recommender.content.models import Item
@@ -309,3 +310,46 @@ def test_a_wrong_signal_names_its_field_and_records_nothing(api):
     assert delete(api, f"signals/{item}/loved/").status_code == 404
     assert delete(api, f"signals/{10**30}/more/").status_code == 204
     assert not Signal.objects.exists()
+
+
+def test_one_picked_interest_leads_a_new_travellers_page_but_takes_only_half(api):
+    topics = ["Guitar"] * 100 + ["Tennis", "Recipe", "Election", "Museum", "Today"] * 40
+    publish(*map(" ".join, zip(topics, nonsense(300), strict=True)))
+    Traveller.objects.update(interests={"music": 9})
+
+    music = [title.startswith("Guitar") for title in titles(api)]
+
+    assert music[0]
+    assert 4 <= sum(music) <= 6
+
+
+def test_a_week_old_match_beats_fresh_news_that_matches_nothing(api, clock):
+    liked, match, *others = nonsense(12)
+    publish(f"{match} {liked.split()[0]}", published_at=timezone.now() - 7 * 24 * HOUR)
+    signal(api, publish(liked, *others)[0], "more")
+
+    assert titles(api)[0].startswith(match)
+
+
+def test_a_few_strangers_likes_do_not_outrank_a_travellers_own(api):
+    liked, match, strange, *others = nonsense(12)
+    liked_id, strange_id, *_ = publish(liked, strange, f"{match} {liked.split()[0]}", *others)
+    signal(api, liked_id, "more")
+    signal(Caller(), strange_id, "more")
+    nightly.retrain_here()
+
+    first, second, *_ = feed(api)
+
+    assert first["title"].startswith(match)
+    assert (second["title"], second["reason"]) == (strange, "Other travellers liked it")
+
+
+def test_no_reason_claims_an_interest_whose_bar_is_low(api):
+    *others, liked = publish("Tennis final", "Golf final", "Tennis open", "Golf open", "Football derby")
+    publish("Football transfer")
+    for item in others:
+        signal(api, item, "less")
+    signal(api, liked, "opened")
+    refitting.learn()
+
+    assert "sport" not in feed(api)[0]["reason"]

@@ -11,6 +11,8 @@ from recommender.engine.interests.vectors import KEYWORDS, NO_SEGMENT, WIDTH, Fl
 SAME_STORY = 0.7
 # In standard deviations of the scores, times the square of how many recent picks share the segment or source.
 SEGMENT_PENALTY, SOURCE_PENALTY, FADING = 0.06, 0.04, 0.85
+# The segment's penalty is multiplied by the first when nothing has been learned, and falls to the second.
+UNSURE, SURE = 6, 0.5
 # What an exploring pick takes off a segment that is in the list already.
 FAMILIAR_PENALTY = 2
 EXPLORE_EVERY = 8
@@ -28,10 +30,12 @@ def arrange(
     k: int,
     rng: np.random.Generator,
     shown: Vectors | None = None,
+    labels: int = 3,
 ) -> list[Pick]:
     """Up to k rows, none the same story as another or as one of `shown`.
 
     sources: (n,), or (m, n) for several sorts, such as outlet and domain.
+    labels: how many the scores rest on. The fewer, the more varied the list.
     With the same seed, a longer list starts with the shorter one.
     """
     if not len(vectors):
@@ -40,8 +44,9 @@ def arrange(
     stories = _Stories(vectors, shown or Vectors.from_bytes([]))
     merit = scores / (np.std(scores) or 1) + 1e-6 * rng.random(len(scores))
     of_segment, of_source, picks = np.zeros(len(scores)), np.zeros(sources.shape), list[Pick]()
+    penalty = SEGMENT_PENALTY * (SURE + (UNSURE - SURE) / (1 + labels) ** 1.5)
     while len(picks) < k:
-        worth = merit - SEGMENT_PENALTY * of_segment**2 - SOURCE_PENALTY * (of_source**2).sum(axis=0)
+        worth = merit - penalty * of_segment**2 - SOURCE_PENALTY * (of_source**2).sum(axis=0)
         if explored := (len(picks) + 1) % EXPLORE_EVERY == 0:
             worth += rng.gumbel(size=len(worth)) - FAMILIAR_PENALTY * (of_segment > 0)
         while (best := worth[row := int(worth.argmax())]) > -np.inf and not stories.add(row):

@@ -35,6 +35,8 @@ RIDGE_K = 20
 MOST_PRIOR_WEIGHTS, MOST_TASTE_WEIGHTS = 20_000, 5000
 # A ridge shrinks what it predicts, and new items' tastes would count for too little.
 NEW_TASTES_GAIN = 2
+# The prior counts half when this many others have answered the usual item, and never for less than the least.
+COMPANY, LEAST_STANDING = 3, 0.05
 _TEXT = range(SEGMENTS.start, WIDTH)
 _TRAVELLERS_K, _SWEEPS, _FAME_SCALE, _LEAST_SPREAD = 3, 5, 0.2, 0.4
 
@@ -61,11 +63,12 @@ def with_community(
         return edition
     names, of_item = np.unique(np.array(domains, str), return_inverse=True)
     n, sums = _responses(feedback, of_item)
-    expected, ridges = np.zeros(len(n)), {}
+    expected, ridges, standing = np.zeros(len(n)), {}, _standing(feedback, of_item, len(names))
     for number, name in enumerate(names.tolist()):
         rows = np.flatnonzero((of_item == number) & (n > 0))
         if len(rows) >= FEWEST_ITEMS and sums[rows].any():
-            ridges[name], expected[rows] = _predict(vectors.take(rows), n[rows], sums[rows] / n[rows])
+            ridge, expected[rows] = _predict(vectors.take(rows), n[rows], sums[rows] / n[rows])
+            ridges[name] = _row(standing[number] * ridge, MOST_PRIOR_WEIGHTS)
     rated = np.flatnonzero(n)
     rated = rated[np.argsort(np.array(ids)[rated])]
     table = np.zeros((len(n), TASTES.start + DIMENSIONS), np.float32)
@@ -79,16 +82,30 @@ def with_community(
     )
     told = travellers[telling], feedback.items[telling], feedback.responses[telling]
     of_text = _predict_tastes(vectors, n, table[:, TASTES.start :])
+    gain = topic_gain(vectors, *told, table[:, PRIOR])
+    table[:, PRIOR] *= standing[of_item]
     rows, columns = np.nonzero(table[rated])
     return replace(
         edition,
         domains=list(ridges),
         ridges=Vectors.stack(list(ridges.values())),
         tastes=of_text,
-        topic_gain=topic_gain(vectors, *told, table[:, PRIOR]),
+        topic_gain=gain,
         rated=np.array(ids, int)[rated],
         ratings=Vectors.in_order(len(rated), rows, columns, table[rated[rows], columns]),
     )
+
+
+def _standing(feedback: Feedback, domains: Integers, count: int) -> Floats:
+    """How far each domain's prior counts.
+
+    Until travellers meet on the same items, what all would like cannot be told from one stranger's taste.
+    """
+    answered = feedback.items[~np.asarray(feedback.impressions, bool) | (feedback.responses > 0)]
+    others = np.bincount(answered)[answered] - 1
+    of_answer = domains[answered]
+    company = np.bincount(of_answer, others, count) / np.bincount(of_answer, minlength=count).clip(min=1)
+    return (company / (company + COMPANY)).clip(min=LEAST_STANDING)
 
 
 def _responses(feedback: Feedback, domains: Integers) -> tuple[Floats, Floats]:
@@ -118,7 +135,7 @@ def _responses(feedback: Feedback, domains: Integers) -> tuple[Floats, Floats]:
     return n.astype(float), sums.astype(float)
 
 
-def _predict(vectors: Vectors, n: Floats, means: Floats) -> tuple[Vectors, Floats]:
+def _predict(vectors: Vectors, n: Floats, means: Floats) -> tuple[Floats, Floats]:
     """The weights that predict a new item's mean response, and what to expect of each of these items.
 
     One ridge reads the topics and one the whole text. Each counts as far as it predicts items that it has
@@ -143,7 +160,7 @@ def _predict(vectors: Vectors, n: Floats, means: Floats) -> tuple[Vectors, Float
     slopes = Ridge(1 / K, positive=True).fit(table[best], y, weights).coef_
     dense = slopes @ np.array(fitted)
     dense[PRIOR] += centre
-    return _row(dense, MOST_PRIOR_WEIGHTS), centre + table @ slopes
+    return dense, centre + table @ slopes
 
 
 def _predict_tastes(vectors: Vectors, n: Floats, factors: Floats) -> Vectors:

@@ -43,7 +43,7 @@ class Methods:
         for trial, candidates, scores in self._scores("default", vectors, trials, edition.topic_gain):
             yield "default", trial, _best_first(scores)
             sources = data.items.sources[data.rated[trial.candidates]]
-            picks = arrange(candidates, scores, sources, TOP, self._rng)
+            picks = arrange(candidates, scores, sources, TOP, self._rng, labels=len(trial.given))
             yield SERVED, trial, np.array([pick.row for pick in picks])
 
     def _scores(
