@@ -19,6 +19,8 @@ from recommender.jobs.registry import JOBS
 
 MOST_ATTEMPTS = 5
 RETRY = timedelta(minutes=5)
+# Travellers wait for an urgent job, so its worker is given up for lost sooner.
+URGENT_PATIENCE = timedelta(seconds=10)
 
 logger = logging.getLogger(__name__)
 _finishing = threading.Event()
@@ -50,7 +52,7 @@ def _perform(run_id: int) -> bool:
     try:
         if run.attempts > MOST_ATTEMPTS:
             raise RuntimeError(f"Its worker was lost {MOST_ATTEMPTS} times.")
-        with _heartbeat(mine):
+        with _heartbeat(mine, _patience(run.job)):
             outcome = import_string(JOBS[run.job].function)(*json.loads(run.arguments))
     except Exception as error:
         logger.exception("The job %s failed.", run.job)
@@ -70,21 +72,26 @@ def _claim(run_id: int) -> Run | None:
     now = timezone.now()
     with suppress(IntegrityError), transaction.atomic():
         waiting = Run.objects.filter(pk=run_id, stage=Stage.WAITING)
-        if waiting.update(
-            stage=Stage.RUNNING, attempts=F("attempts") + 1, started_at=now, send_at=now + PATIENCE
-        ):
-            return Run.objects.get(pk=run_id)
+        if waiting.update(stage=Stage.RUNNING, attempts=F("attempts") + 1, started_at=now):
+            run = Run.objects.get(pk=run_id)
+            run.send_at = now + _patience(run.job)
+            run.save(update_fields=["send_at"])
+            return run
     return None
 
 
+def _patience(job: str) -> timedelta:
+    return URGENT_PATIENCE if job in JOBS and JOBS[job].urgent else PATIENCE
+
+
 @contextmanager
-def _heartbeat(run: QuerySet[Run]) -> Iterator[None]:
+def _heartbeat(run: QuerySet[Run], patience: timedelta) -> Iterator[None]:
     finished = threading.Event()
 
     def beat() -> None:
-        while not finished.wait(PATIENCE.total_seconds() / 4):
+        while not finished.wait(patience.total_seconds() / 4):
             with suppress(DatabaseError):
-                run.filter(stage=Stage.RUNNING).update(send_at=timezone.now() + PATIENCE)
+                run.filter(stage=Stage.RUNNING).update(send_at=timezone.now() + patience)
             connection.close()
 
     threading.Thread(target=beat, daemon=True).start()

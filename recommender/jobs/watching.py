@@ -4,6 +4,7 @@ import logging
 import time
 
 from django.db import connection
+from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from recommender.jobs import queue, running
@@ -43,6 +44,8 @@ def _perform_here(job: str) -> bool:
     """In this thread, because the queue may be hours of nightly work long."""
     run = queue.request(job)
     if not running.perform(run.pk):
+        # A run whose worker died is in the way, and this one does all that it would have done.
+        Run.objects.filter(job=job, stage=Stage.RUNNING, send_at__lte=timezone.now()).delete()
         return True
     done = Run.objects.filter(job=job, stage=Stage.DONE)
     done.filter(pk__in=list(done.order_by("-id").values_list("id", flat=True)[RUNS_KEPT:])).delete()

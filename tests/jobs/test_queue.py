@@ -4,7 +4,7 @@ import pytest
 from django.core.exceptions import ImproperlyConfigured
 
 from config.celery import app
-from recommender.jobs import queue, registry, running
+from recommender.jobs import queue, registry, running, watching
 from recommender.jobs.models import Run
 from recommender.jobs.registry import NIGHTLY, Job
 
@@ -130,3 +130,14 @@ def test_schedule_that_names_an_unknown_job_is_refused(settings):
 
     with pytest.raises(ImproperlyConfigured, match="names nighly; the jobs are: nightly"):
         registry.periods()
+
+
+def test_an_urgent_job_whose_worker_died_is_held_up_for_ten_seconds_only(clock, monkeypatch):
+    monkeypatch.setitem(registry.JOBS, "urgent", Job(f"{__name__}.note", wanted="os.getpid", urgent=True))
+    running._claim(queue.request("urgent").pk)
+
+    for seconds, done in ((9, []), (2, [()])):
+        clock.shift(timedelta(seconds=seconds))
+        watching.look()
+        watching.look()
+        assert calls == done
