@@ -7,10 +7,12 @@ from collections.abc import Iterator
 from typing import BinaryIO
 
 from spreadsheets.escaping import unescape
-from spreadsheets.limits import MAX_CELL, MAX_LINE, TableError
+from spreadsheets.limits import MAX_LINE, TableError
 
 SEPARATORS = ",;\t|"
 DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
+
+csv.field_size_limit(MAX_LINE)
 
 
 class Delimited:
@@ -61,5 +63,5 @@ class Delimited:
                 line = reader.line_num + 1
         except csv.Error:
             raise TableError(
-                f"Line {line}: a cell is longer than {MAX_CELL:,} characters, or a quotation is not closed."
+                f"Line {line}: a cell is longer than {MAX_LINE:,} characters, or a quotation is not closed."
             ) from None

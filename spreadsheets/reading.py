@@ -73,12 +73,12 @@ def _header(rows: RawRows, naming: Naming) -> tuple[int, int]:
     return best
 
 
-def _filled(raw: RawRows, header: list[str]) -> RawRows:
+def _filled(raw: RawRows, header: list[str], max_cell: int) -> RawRows:
     for line, cells in raw:
         if not _trimmed(cells) or (cells == header and len(header) > 1):
             continue
-        if max(map(len, cells)) > MAX_CELL:
-            raise TableError(f"Line {line}: a cell is longer than {MAX_CELL:,} characters.")
+        if max(map(len, cells)) > max_cell:
+            raise TableError(f"Line {line}: a cell is longer than {max_cell:,} characters.")
         yield line, cells
 
 
@@ -117,7 +117,13 @@ def _readings(file: BinaryIO, size: int) -> list[tuple[Callable[[], RawRows], li
     return [(partial(text.rows, separator), notes) for separator in text.separators()]
 
 
-def read_grid(source: bytes | BinaryIO, naming: Naming, expected: str, max_bytes: int = MAX_BYTES) -> Grid:
+def read_grid(
+    source: bytes | BinaryIO,
+    naming: Naming,
+    expected: str,
+    max_bytes: int = MAX_BYTES,
+    max_cell: int = MAX_CELL,
+) -> Grid:
     """For callers that choose among the columns themselves; see `read_table`."""
     file = io.BytesIO(source) if isinstance(source, bytes) else source
     size = file.seek(0, io.SEEK_END)
@@ -143,7 +149,7 @@ def read_grid(source: bytes | BinaryIO, naming: Naming, expected: str, max_bytes
     header = _trimmed(next(cells for line, cells in raw if line == header_line))
     if len(header) > MAX_COLUMNS:
         raise TableError(f"The table has more than {MAX_COLUMNS:,} columns.")
-    return Grid(header, header_line, _filled(raw, header), list(notes))
+    return Grid(header, header_line, _filled(raw, header, max_cell), list(notes))
 
 
 def read_table(

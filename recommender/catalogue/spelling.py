@@ -6,7 +6,10 @@ import unicodedata
 TEXT_LENGTH = 1000
 WORD_LENGTH = 40
 
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u202a-\u202e\ud800-\udfff\ufeff]")
+TERMINAL_CODE = r"\x1b\[[0-9;:?]{0,40}[@-~]"
+_INVISIBLE = re.compile(
+    TERMINAL_CODE + "|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u202a-\u202e\ud800-\udfff\ufeff]"
+)
 _NOT_WORD = re.compile(r"[\s\x00-/:-@\[-`{-\xbf\u2000-\u206f\u3000-\u3004]+")
 
 

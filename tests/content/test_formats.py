@@ -242,3 +242,21 @@ def test_a_link_is_http_or_nothing(parts):
 
 def test_blocks_part_words_and_inline_tags_do_not():
     assert html_text("<h1>One</h1><p>t<em>w</em>o<!-- no --></p>").split() == ["One", "two"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        rss(entry("\x1b[1;32mFerry\x1b[0m [late]")),
+        "title,text\n\x1b[1;32mFerry\x1b[0m [late],\n",
+        '{"title": "\\u001b[1;32mFerry\\u001b[0m [late]"}',
+    ],
+)
+def test_terminal_colour_codes_leave_nothing_in_a_title(content):
+    assert read(content).records[0].cleaned().title == "Ferry [late]"
+
+
+def test_a_cell_may_hold_a_whole_article():
+    reading = read(f'id,title,text\n1,Long,"{"word " * 40_000}"\n2,Short,Brief\n')
+
+    assert [(record.title, len(record.text)) for record in reading.records] == [("Long", 4999), ("Short", 5)]

@@ -69,7 +69,10 @@ def _text(value: Any) -> str:
 
 
 def _table_rows(file: BinaryIO, reading: Reading) -> Rows:
-    grid = read_grid(file, lambda key: (_meaning(key) or (None,))[0], "id, title, text, url")
+    # A cell may hold a whole article, of which only the start is kept.
+    grid = read_grid(
+        file, lambda key: (_meaning(key) or (None,))[0], "id, title, text, url", max_cell=MAX_LINE
+    )
     meanings = {meaning[0] for heading in grid.headings if (meaning := _meaning(heading))}
     if meanings.isdisjoint(("title", "text")):
         raise BadInput(f"its header, on line {grid.header_line}, has neither a title nor a text column")

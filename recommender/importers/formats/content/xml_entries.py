@@ -13,6 +13,7 @@ from typing import BinaryIO
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
+from recommender.catalogue.spelling import TERMINAL_CODE
 from recommender.importers.formats.records import BadInput, quoted
 from spreadsheets.decoding import BLOCK, MARKS, encoding_of, is_utf8
 
@@ -40,7 +41,7 @@ WIDER = {
 }
 
 _DECLARED = re.compile(rb"""\s*<\?xml[^>]*?encoding\s*=\s*["']([\w.:-]+)""")
-_CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_CONTROL = re.compile(TERMINAL_CODE + "|[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _DECLARATION = re.compile(r"\A\s*<\?xml\s[^>]*>")
 _TO_MEND = re.compile(
     r"<(?:!\[CDATA\[.*?(?:\]\]>|(?P<cut>\Z))|!--.*?(?:-->|(?P<cut_comment>\Z))"
