@@ -127,7 +127,6 @@ def _store(area: Area, reply: bytes) -> None:
     places = report.created + report.updated + report.unchanged
     if not places and not report.retired and Place.objects.filter(source=area.source, retired=False).exists():
         raise NotLoaded(Trouble.SWEEPING, "It holds no place at all.")
-    outcomes = ("created", "updated", "unchanged", "merged", "skipped", "retired")
     _set(
         area,
         step=Step.LOADED,
@@ -135,5 +134,5 @@ def _store(area: Area, reply: bytes) -> None:
         name=names_at([area.square.centre])[0][:200],
         places=places,
         report=report.as_json(),
-        detail=", ".join(f"{getattr(report, outcome):,} {outcome}" for outcome in outcomes),
+        detail=report.counts("retired"),
     )

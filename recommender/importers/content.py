@@ -15,39 +15,24 @@ from recommender.importers.fetching import FetchError, Reply, fetch
 from recommender.importers.formats.content.detecting import read_content
 from recommender.importers.formats.content.reading import OPML, XMLTV, Options, Reading
 from recommender.importers.formats.files import checked_path
-from recommender.importers.formats.records import BadInput, Problem, quoted
+from recommender.importers.formats.records import BadInput, quoted
+from recommender.importers.report import BaseReport
 
 Progress = Callable[[str, int, int | None], None]
 _PASSWORD = re.compile(r"(?<=://)[^/?#]*@")
 
 
 @dataclass
-class Report:
+class Report(BaseReport):
     """A source from an OPML file counts like an item."""
 
-    created: int = 0
-    updated: int = 0
-    unchanged: int = 0
-    merged: int = 0
-    skipped: int = 0
     # Programmes that a newer listing has put something else in place of.
     withdrawn: int = 0
     new_sources: int = 0
     domains: list[str] = field(default_factory=list)
-    problems: list[Problem] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    dry_run: bool = False
 
     def __str__(self) -> str:
-        outcomes = (
-            "created",
-            "updated",
-            "unchanged",
-            "merged",
-            "skipped",
-            *["withdrawn"] * bool(self.withdrawn),
-        )
-        return ", ".join(f"{getattr(self, name):,} {name}" for name in outcomes) + "."
+        return self.counts(*["withdrawn"] * bool(self.withdrawn)) + "."
 
 
 def _quiet(_step: str, _done: int, _total: int | None) -> None:

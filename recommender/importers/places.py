@@ -27,6 +27,7 @@ from recommender.importers.landmarks import add_landmarks
 from recommender.importers.list_notes import notes_on, refuse_if_all_swapped
 from recommender.importers.matching import Group, match
 from recommender.importers.models import KnownList
+from recommender.importers.report import BaseReport
 from recommender.importers.retiring import Retirement
 from recommender.importers.scopes import settle
 from recommender.importers.staging import Stage
@@ -45,26 +46,13 @@ Progress = Callable[[str, int, int | None], None]
 
 
 @dataclass
-class Report:
-    """Each record read is created, updated, unchanged, merged into another, or skipped."""
-
-    created: int = 0
-    updated: int = 0
-    unchanged: int = 0
-    merged: int = 0
-    skipped: int = 0
+class Report(BaseReport):
     retired: int = 0
     landmarks: int = 0
     kinds: Counter[str] = field(default_factory=Counter)
     skipped_by_reason: Counter[str] = field(default_factory=Counter)
-    dry_run: bool = False
-    # The first of the rows that were skipped or lost a value, and how many lost one.
-    problems: list[Problem] = field(default_factory=list)
+    # How many rows lost a value. `problems` holds only the first of those and of the rows skipped.
     unread_values: int = 0
-    notes: list[str] = field(default_factory=list)
-
-    def as_json(self) -> dict[str, Any]:
-        return vars(self) | {"problems": [problem._asdict() for problem in self.problems]}
 
 
 class Loader:

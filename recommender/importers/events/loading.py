@@ -28,15 +28,16 @@ from recommender.importers.formats.events.calendars import read_calendar
 from recommender.importers.formats.events.records import MOST_BYTES, Cause, Programme
 from recommender.importers.formats.events.tables import read_events
 from recommender.importers.formats.files import checked_path
-from recommender.importers.formats.records import BadInput, Point, Problem
+from recommender.importers.formats.records import BadInput, Point, Problem, without_options
 from recommender.importers.places import SOURCE_LENGTH, Progress
+from recommender.importers.report import BaseReport
+from recommender.importers.swaps import refuse_if_all_swapped
 from recommender.importers.tuning import bulk_work
 from spreadsheets import TableError
 
 _ADDRESS = re.compile(r"(?:https?|(webcals?))://", re.IGNORECASE)
 _NOT_A_TABLE = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:<[!?a-zA-Z]|\[\s*\{|\{\s*\")")
 BLOCK = 1024**2
-OUTCOMES = ("created", "updated", "unchanged", "merged", "skipped", "retired")
 
 
 @dataclass(frozen=True)
@@ -51,27 +52,16 @@ class Options:
 
 
 @dataclass
-class Report:
-    """Each row or VEVENT is created, updated, unchanged, merged into another, or skipped."""
-
-    created: int = 0
-    updated: int = 0
-    unchanged: int = 0
-    merged: int = 0
-    skipped: int = 0
+class Report(BaseReport):
     retired: int = 0
     # Of the events loaded: how many are over, their dates, and how they were placed.
     past: int = 0
     dates: int = 0
     placed_by: Counter[str] = field(default_factory=Counter)
     skipped_by_reason: Counter[str] = field(default_factory=Counter)
-    problems: list[Problem] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    dry_run: bool = False
 
-    @property
-    def outcomes(self) -> str:
-        return ", ".join(f"{getattr(self, name):,} {name}" for name in OUTCOMES)
+    def __str__(self) -> str:
+        return f"Events: {self.counts('retired')}."
 
 
 class _Import:
@@ -90,6 +80,9 @@ class _Import:
         self.progress(f"Reading {name}", 0, None)
         try:
             programme = read_programme(content, self.options)
+            if {"lat", "lon"}.isdisjoint(self.options.columns):
+                points = [event.point for event in programme.announced if event.point]
+                refuse_if_all_swapped(points, programme.headings, self.options.at)
             with reading.reader() as reader:
                 preparer = Preparer(programme, self.options.at, reader, self.now)
                 events = preparer.prepare()
@@ -156,7 +149,9 @@ class _Import:
         for start in range(0, len(events), writing.BATCH):
             outcomes += writing.write(events[start : start + writing.BATCH], cells, dry_run=dry_run)
             self.progress("Saving events", outcomes.total(), len(events))
-        report.created, report.updated, report.unchanged = (outcomes[name] for name in OUTCOMES[:3])
+        report.created, report.updated, report.unchanged = (
+            outcomes[name] for name in ("created", "updated", "unchanged")
+        )
         report.retired = len(leaving)
         report.past = sum(event.last_end <= minute_of(self.now) for event in events)
         report.dates = sum(event.dates.count("[") - 1 for event in events)
@@ -227,4 +222,4 @@ def import_source(source: Source, path: Path) -> str:
     own = _source_of(source.url)
     report = _carry_out([(own, _content_of(path), own)], Options(at=at), lambda *_: None)
     problems = [f"Line {problem.line}: {problem.cause}" for problem in report.problems[:5]]
-    return "\n".join([f"Events: {report.outcomes}.", *problems, *report.notes])
+    return without_options("\n".join([str(report), *problems, *report.notes]))

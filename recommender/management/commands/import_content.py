@@ -15,8 +15,6 @@ from recommender.management.importing import importing
 from recommender.management.progress import progress_bars
 from spreadsheets.dates import ORDERS
 
-PROBLEMS_SHOWN = 20
-
 
 class Command(DatabaseCommand):
     help = "Load items for the feed from RSS, Atom, XMLTV, CSV, XLSX or JSON Lines, and sources from OPML."
@@ -51,21 +49,13 @@ class Command(DatabaseCommand):
             if report.domains and not dry_run:
                 with working("Classifying the items"):
                     after_import()
-        problems = [problem._asdict() for problem in report.problems]
-        self.stdout.write(
-            json.dumps(vars(report) | {"problems": problems}) if options["json"] else _summary(report)
-        )
+        self.stdout.write(json.dumps(report.as_json()) if options["json"] else _summary(report))
 
 
 def _summary(report: Report) -> str:
     lines = [f"Items in {', '.join(report.domains)}: {report}" if report.domains else f"Sources: {report}"]
-    lines += [f"{'Skipped' if one.skipped else 'Note on'} {one}." for one in report.problems[:PROBLEMS_SHOWN]]
-    if (more := len(report.problems) - PROBLEMS_SHOWN) > 0:
-        lines.append(f"And {more:,} more, which --json lists.")
-    lines += report.notes
-    if report.dry_run:
-        lines.append("This was a dry run; nothing was changed.")
-    elif report.new_sources:
+    lines += report.remarks()
+    if report.new_sources and not report.dry_run:
         lines.append(
             f"New sources: {report.new_sources:,}. `ontour serve` or `ontour worker` will fetch them."
         )

@@ -13,7 +13,6 @@ from recommender.management.importing import importing
 from recommender.management.progress import progress_bars
 from spreadsheets.dates import ORDERS
 
-PROBLEMS_SHOWN = 20
 PLACED = {"coordinates": "by their coordinates", "venue": "by their venue's name", "at": "at --at"}
 
 
@@ -58,10 +57,7 @@ class Command(DatabaseCommand):
             if not dry_run:
                 with working("Adding the events to the feed"):
                     after_import()
-        problems = [problem._asdict() for problem in report.problems]
-        self.stdout.write(
-            json.dumps(vars(report) | {"problems": problems}) if given["json"] else _summary(report)
-        )
+        self.stdout.write(json.dumps(report.as_json()) if given["json"] else _summary(report))
 
 
 def _point(option: str | None) -> Point | None:
@@ -72,7 +68,7 @@ def _point(option: str | None) -> Point | None:
 
 
 def _summary(report: Report) -> str:
-    lines = [f"Events: {report.outcomes}."]
+    lines = [str(report)]
     if report.placed_by:
         placed = ", ".join(
             f"{report.placed_by[how]:,} {PLACED[how]}" for how in PLACED if report.placed_by[how]
@@ -81,11 +77,4 @@ def _summary(report: Report) -> str:
     if report.skipped:
         causes = ", ".join(f"{cause} {count:,}" for cause, count in report.skipped_by_reason.most_common())
         lines.append(f"Skipped: {causes}.")
-    problems = sorted(report.problems, key=lambda problem: not problem.skipped)
-    lines += [f"{'Skipped' if one.skipped else 'Note on'} {one}." for one in problems[:PROBLEMS_SHOWN]]
-    if (more := len(problems) - PROBLEMS_SHOWN) > 0:
-        lines.append(f"And {more:,} more, which --json lists.")
-    lines += report.notes
-    if report.dry_run:
-        lines.append("This was a dry run; nothing was changed.")
-    return "\n".join(lines)
+    return "\n".join([*lines, *report.remarks()])

@@ -87,13 +87,12 @@ def _summary(report: Report) -> str:
     def listing(counts: dict[str, int]) -> str:
         return ", ".join(f"{name} {count:,}" for name, count in sorted(counts.items()))
 
-    outcomes = ("created", "updated", "unchanged", "merged", "skipped", "retired")
     lines = list(report.notes)
     problems = sorted(report.problems, key=lambda problem: not problem.skipped)[:SHOWN_PROBLEMS]
     lines += [f"{'Skipped ' * problem.skipped}{problem}." for problem in problems]
     if more := report.skipped_by_reason[Reason.BAD_ROW] + report.unread_values - len(problems):
         lines.append(f"And {more:,} more; --json lists them, and --rejected saves the skipped rows.")
-    lines.append("Places: " + ", ".join(f"{getattr(report, name):,} {name}" for name in outcomes) + ".")
+    lines.append(f"Places: {report.counts('retired')}.")
     lines.append(
         f"By kind: {listing(report.kinds)}." if report.kinds else "The files hold no places to load."
     )
