@@ -12,6 +12,7 @@ urlpatterns = [
     path("admin/ontology/", include("ontology.admin.urls")),
     path("admin/questionnaire/", include("questionnaire.admin.urls")),
     path("admin/upkeep/", include("recommender.admin.upkeep")),
+    path("admin/studies/", include("recommender.admin.studies.urls")),
     path("admin/", admin.site.urls),
 ]
 

@@ -11,6 +11,7 @@ from recommender.jobs import models as jobs
 from recommender.operations import models as operations
 from recommender.plans import models as plans
 from recommender.reports import models as reports
+from recommender.studies import models as studies
 from recommender.travellers import models as travellers
 
 __all__ = [
@@ -25,5 +26,6 @@ __all__ = [
     "operations",
     "plans",
     "reports",
+    "studies",
     "travellers",
 ]

@@ -23,4 +23,5 @@ urlpatterns = [
     path("", include("recommender.areas.urls")),
     path("", include("recommender.reports.urls")),
     path("", include("recommender.interests.urls")),
+    path("", include("recommender.studies.urls")),
 ]

@@ -262,7 +262,7 @@ def _fork(conversation: Conversation, cycle: int) -> Conversation:
         "ranker",
         "created_at",
     )
-    kept += ("trip_id", "area", "for_bag", "left_out")
+    kept += ("trip_id", "area", "for_bag", "left_out", "initialisation", "arm_id")
     case = Case.objects.create(**{name: getattr(old, name) for name in kept})
     Turn.objects.bulk_create(Turn(case=case, **turn._asdict()) for turn in turns)
     return Conversation(case, conversation.version, turns, conversation.states[:cycle])

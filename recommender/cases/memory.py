@@ -21,6 +21,7 @@ from recommender.catalogue.schema import Schema
 from recommender.engine.assumptions import AVOIDED, Assumption
 from recommender.engine.features import PRICE, Card
 from recommender.engine.initialisation import PAPER, Memory, Options, assume, rated_badly
+from recommender.engine.starts import STARTS
 from recommender.engine.table import Table
 from recommender.engine.weights import Habit
 from recommender.plans.models import BagItem, Note, Trip
@@ -61,6 +62,10 @@ def options() -> Options:
 def assumptions_for(
     case: Case, trip: Trip | None, nearby: Nearby, learnt: Learnt, schema: Schema, chosen: Options
 ) -> tuple[Assumption, ...]:
+    start = STARTS[case.initialisation]
+    if not start.history:
+        return ()
+    trip = trip if start.plans else None
     kind, traveller, table = case.kind_id, case.traveller_id, nearby.table
     latest_notes, conversations = _history(kind, case.sample)
     notes, bag = list(map(Noted._make, latest_notes(traveller))), _bag(trip.pk) if trip else []

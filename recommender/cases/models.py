@@ -4,7 +4,9 @@ from django.utils import timezone
 
 from recommender.catalogue.listings import Spot
 from recommender.catalogue.models import Kind, Place
+from recommender.engine.starts import FULL
 from recommender.plans.models import BagItem, Note, Trip
+from recommender.studies.models import Arm
 from recommender.travellers.models import Traveller
 
 
@@ -32,6 +34,9 @@ class Case(models.Model):
     # The places that the traveller has reported closed; here so that a tap need not ask for them.
     left_out = models.JSONField(default=list, blank=True)
     ranker = models.CharField(max_length=20)
+    # A name in the engine's STARTS. In a study, this and the ranker are the arm's.
+    initialisation = models.CharField(max_length=20, default=FULL, db_default=FULL)
+    arm = models.ForeignKey(Arm, models.SET_NULL, null=True, blank=True, related_name="cases", db_index=False)
     created_at = models.DateTimeField(default=timezone.now)
 
     # The outcome, which the turns imply too; it is here so that the case base can be queried.
@@ -49,6 +54,7 @@ class Case(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["id"], condition=Q(closed=False), name="cases_to_close"),
+            models.Index(fields=["arm", "id"], condition=Q(arm__isnull=False), name="cases_in_studies"),
             models.Index(
                 fields=["traveller", "kind", "id"],
                 condition=Q(criticised__isnull=False),

@@ -20,9 +20,10 @@ from recommender.catalogue.listings import Sighting, listings_by_id, minute_of, 
 from recommender.catalogue.nearby import Nearby, Search, bounded, find_nearby
 from recommender.catalogue.schema import Schema, Version, load_schema
 from recommender.engine.offers import Offer, suggestions
-from recommender.engine.rankers import RANKERS, Ranker
+from recommender.engine.rankers import Ranker
 from recommender.engine.ranking import Ranking, rank
 from recommender.engine.reasons import Reason, reasons
+from recommender.engine.starts import STARTS
 
 # A worker keeps the candidates and beliefs of its latest conversations, up to this many places in all.
 CACHED_CANDIDATES = 30_000
@@ -53,16 +54,19 @@ def candidates(case: Case, state: State, version: Version) -> Candidates:
     """Disposable: any worker arrives at the same ones from the database."""
     search = search_of(case, state)
     search, stock = bounded(search, version)
-    key = (search, stock, version.schema, case.ranker)
+    key = (search, stock, version.schema, case.ranker, case.initialisation)
     with _lock:
         entry = _recent.get(case.pk)
     if entry is None or entry.key != key:
         nearby = find_nearby(search, version)
-        learnt = learnt_about(case.kind_id, sample=case.sample)
+        start = STARTS[case.initialisation]
+        learnt = learnt_about(case.kind_id, sample=case.sample) if start.history else Learnt(0, {})
         nearby = (
             replace(nearby, table=with_popularity(nearby.table, stock, learnt)) if learnt.edition else nearby
         )
-        entry = Candidates(key, nearby, RANKERS[case.ranker](nearby.table), learnt)
+        # Not the case's id, which it lacks until its first screen is drawn.
+        seed = case.traveller_id * 10**6 + case.created_at.microsecond if start.shuffled else 0
+        entry = Candidates(key, nearby, start.ranker(case.ranker, nearby.table, seed), learnt)
         remember(case, entry)
     return entry
 

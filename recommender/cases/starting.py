@@ -32,6 +32,7 @@ from recommender.plans.current import REACH_M, current_trip, distance_m
 from recommender.plans.models import Trip
 from recommender.prepared import insert
 from recommender.reports.reporting import reported_closed
+from recommender.studies.assignment import arm_of
 from recommender.travellers.models import Traveller
 
 DEFAULT_CARDS = 5
@@ -117,6 +118,8 @@ def start(
         check_against(Query(needs=needs), said)
 
     case = Case(traveller=traveller, kind_id=kind, label=label, ranker=settings.ONTOUR_RANKER, **vars(spot))
+    if arm := arm_of(traveller.pk, version.study):
+        case.arm, case.ranker, case.initialisation = arm, arm.ranker, arm.initialisation
     case.left_out = reported_closed(traveller.token_hash)
     if trip := bag_of or current_trip(traveller.pk, spot, at or minute_of(case.created_at)):
         case.trip_id, case.area, case.for_bag = trip.pk, area_of(trip), bool(bag_of)

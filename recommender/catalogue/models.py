@@ -278,6 +278,8 @@ class Revision(models.Model):
     number = models.BigIntegerField(default=0)
     # The number at which a kind or a feature last changed.
     schema = models.BigIntegerField(default=0)
+    # The id of the study that is running, or 0; here so that a tap need not ask for it.
+    study = models.BigIntegerField(default=0, db_default=0)
 
     def __str__(self) -> str:
         return str(self.number)

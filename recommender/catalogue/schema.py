@@ -17,9 +17,11 @@ class Version(NamedTuple):
 
     number: int
     schema: int
+    # The running study's id, or 0.
+    study: int = 0
 
 
-_version = Prepared(lambda: Revision.objects.values_list("number", "schema"))
+_version = Prepared(lambda: Revision.objects.values_list("number", "schema", "study"))
 
 
 def current_version() -> Version:

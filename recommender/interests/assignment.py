@@ -1,8 +1,10 @@
 """Which feed model a traveller gets."""
 
+from recommender.studies.models import Arm
+
 DEFAULT = "default"
 
 
-def feed_model_of(traveller_id: int | None) -> str:
+def feed_model_of(arm: Arm | None) -> str:
     """A name in the engine's MODELS. Training and the feed ask here; another model's weights are refitted."""
-    return DEFAULT
+    return arm.feed_model if arm else DEFAULT

@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 from uuid import UUID
 
 from django.db import IntegrityError, transaction
+from django.db.models import Subquery
 from django.utils import timezone
 
 from ontology import reading, revisions
+from recommender.catalogue.models import Revision
 from recommender.engine.interests.building import build_edition
 from recommender.engine.interests.edition import Edition as Space
 from recommender.engine.interests.vectors import Vectors
@@ -19,7 +21,7 @@ from recommender.prepared import Prepared
 
 Stage = Edition.Stage
 BATCH = 2000
-COLUMNS = ("id", "revision", "stamp")
+COLUMNS = ("id", "revision", "stamp", Subquery(Revision.objects.values("study")[:1]))
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,8 @@ class Loaded:
     id: int
     revision: int
     stamp: UUID
+    # The running study's id, or 0; read with the edition so that a page need not ask for it.
+    study: int = field(default=0, compare=False)
 
     @property
     def space(self) -> Space:

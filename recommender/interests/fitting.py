@@ -9,6 +9,7 @@ import numpy as np
 from django.db import transaction
 from django.utils import timezone
 
+from recommender.catalogue.schema import current_version
 from recommender.engine.interests import scoring, training
 from recommender.engine.interests.edition import SHARES
 from recommender.engine.interests.edition import Edition as Space
@@ -22,6 +23,7 @@ from recommender.interests.levels import NEUTRAL, Learnt, level_of
 from recommender.interests.models import Weights
 from recommender.interests.places import PlaceText, place_texts
 from recommender.plans.models import Trip
+from recommender.studies.assignment import arms_of
 from recommender.travellers.models import Traveller
 
 # A thing is about a segment that has at least half the length of its segment block.
@@ -55,9 +57,9 @@ def fit(edition: Loaded, lessons: Lessons, travellers: list[int], *, present: bo
     vectors = Vectors.stack([vectors_of(edition.id, lessons.items), of_places])
     rows = {thing: row for row, thing in enumerate([*lessons.items, *(-place for place in lessons.places)])}
     about = _segments_by_thing(space, vectors, list(rows))
-    by_model = defaultdict(list)
+    by_model, arms = defaultdict(list), arms_of(travellers, current_version().study)
     for traveller in travellers:
-        by_model[feed_model_of(traveller)].append(traveller)
+        by_model[feed_model_of(arms.get(traveller))].append(traveller)
     fitted = []
     for model, group in by_model.items():
         hours, columns = {}, []

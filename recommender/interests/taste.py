@@ -17,6 +17,7 @@ from recommender.interests.models import Weights
 from recommender.plans.current import by_relevance, trips_of
 from recommender.plans.interests import Interests
 from recommender.prepared import Prepared
+from recommender.studies.assignment import arm_of
 from recommender.travellers.models import Traveller, relearn
 
 PLANNED = 8
@@ -50,7 +51,8 @@ _weights = Prepared(
 
 
 def taste_of(traveller: Traveller | None) -> Taste:
-    edition, model = editions.current(), feed_model_of(traveller.pk if traveller else None)
+    edition = editions.current()
+    model = feed_model_of(arm_of(traveller.pk, edition.study) if traveller else None)
     weights, fitted_at, learnt = scoring.untrained(model), None, {}
     if traveller is None:
         return Taste(edition, model, weights)

@@ -37,6 +37,11 @@ JOBS = {
         wanted="recommender.interests.upkeep.training_is_wanted",
     ),
     "train_chunk": Job("recommender.interests.nightly.train_chunk"),
+    "user_test": Job(
+        "recommender.evaluation.live.picking.pick_for_waiting",
+        wanted="recommender.studies.sitting.someone_waits",
+        urgent=True,
+    ),
     "load_areas": Job("recommender.importers.areas.load_waiting"),
     "count_coverage": Job("recommender.areas.regions.job"),
     "refresh_sources": Job("recommender.importers.sources.refresh_due", timedelta(minutes=1)),

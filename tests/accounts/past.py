@@ -11,6 +11,7 @@ from recommender.cases import conversation, starting
 from recommender.interests import refitting, signals
 from recommender.plans.models import BagItem, Trip
 from recommender.reports.models import Report
+from recommender.studies.models import Rating, Study, UserTest
 from recommender.travellers.cookies import COOKIE
 from recommender.travellers.models import Traveller, create_traveller
 from tests.interests.shelf import add_item
@@ -41,6 +42,12 @@ def with_a_past(destination="Helsinki", needs=()):
     devices.invite(token)
     Report.objects.create(traveller=traveller, place_id=place, subject="price", price=2)
     AreaAsk.objects.create(traveller=traveller, day=day)
+    study = Study.objects.create(name="Past")
+    traveller.memberships.create(study=study, arm=study.arms.create(name="Usual"))
+    sitting = traveller.sittings.create(test=UserTest.objects.create(name="Past"), waiting=False)
+    Rating.objects.create(
+        sitting=sitting, round=1, position=0, item=add_item("Jazz"), domain_id="news", score=4
+    )
     traveller.needs = list(needs)
     traveller.save(update_fields=["needs"])
     return traveller, token
