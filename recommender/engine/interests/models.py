@@ -35,7 +35,7 @@ class Model:
 
 
 MODELS = {
-    "default": Model((TASTES, range(SEGMENTS.start, WIDTH)), (PRIOR, 0.7), cost=0.6, balanced=True),
+    "default": Model((TASTES, range(SEGMENTS.start, WIDTH)), (PRIOR, 0.35), cost=0.6, balanced=True),
     "paper": Model((COUNTS,)),
     "keywords": Model((KEYWORDS,), cost=0.3, balanced=True),
     "popularity": Model((), (POPULARITY, 1)),

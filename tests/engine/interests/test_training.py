@@ -58,9 +58,9 @@ def test_a_label_with_less_weight_pulls_less():
 
 def test_the_default_learns_only_what_the_prior_leaves():
     # The prior gives 0.7 of the like's margin, so 0.3 is left. The dislike takes its whole cost.
-    w = fitted("default", vectors({PRIOR: 1, JAZZ: 1}, {GOAL: 1}), [True, False])
+    w = fitted("default", vectors({PRIOR: 2, JAZZ: 1}, {GOAL: 1}), [True, False])
 
-    assert w[[PRIOR, JAZZ, GOAL]] == pytest.approx([0.7, 0.3, -0.6], abs=1e-3)
+    assert w[[PRIOR, JAZZ, GOAL]] == pytest.approx([0.35, 0.3, -0.6], abs=1e-3)
 
 
 def test_a_topic_gain_of_a_half_quarters_a_segments_weight():
