@@ -4,6 +4,7 @@ import math
 import os
 import re
 import warnings
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from typing import Any
 from urllib.parse import SplitResult, urlsplit
 
@@ -63,6 +64,16 @@ def address_or_off(name: str, default: str) -> str:
     if not re.fullmatch(r"https?://[^\s/?#]+\S*", text):
         raise ImproperlyConfigured(f"{name} is not understood; use off, or an address like {default}.")
     return text
+
+
+def networks(name: str, default: str) -> list[IPv4Network | IPv6Network]:
+    text = os.environ.get(name, "") or default
+    try:
+        return [] if text == "none" else [ip_network(part.strip()) for part in text.split(",")]
+    except ValueError:
+        raise ImproperlyConfigured(
+            f"{name} is {text!r}; use none, or addresses and networks like 127.0.0.1,10.0.0.0/24."
+        ) from None
 
 
 def secret(name: str, shortest: int) -> str:

@@ -76,7 +76,8 @@ if _behind_https := public_url and public_url.scheme == "https":
     SECURE_HSTS_SECONDS = environment.whole_number("ONTOUR_HSTS_DAYS", 180, range(731)) * 24 * 3600
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 ONTOUR_METRICS_TOKEN = environment.secret("ONTOUR_METRICS_TOKEN", 16)
-ONTOUR_PROXIES = environment.whole_number("ONTOUR_PROXIES", 1 if public_url else 0, range(10))
+ONTOUR_PROXIES = environment.networks("ONTOUR_PROXIES", "127.0.0.1,::1" if public_url else "none")
+ONTOUR_IDLE_DAYS = environment.whole_number("ONTOUR_IDLE_DAYS", 400, range(1, 3651))
 ONTOUR_RATE_LIMITS = environment.switch("ONTOUR_RATE_LIMITS", "on")
 
 DATABASES: dict[str, Any] = {
@@ -103,6 +104,7 @@ INSTALLED_APPS = [
     "recommender",
     "questionnaire",
     "ontology",
+    "ratelimits",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -125,10 +127,12 @@ MIDDLEWARE = [
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
+    "recommender.accounts.limiting.LimitedWrites",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "recommender.accounts.middleware.ErasedTravellers",
+    "recommender.accounts.idleness.visits",
 ]
 ROOT_URLCONF = "config.urls"
 WSGI_APPLICATION = "config.wsgi.application"
@@ -201,6 +205,10 @@ SPECTACULAR_SETTINGS = {
     "DESCRIPTION": "Get a token from `POST travellers/`, start a case, and criticise until a place fits.",
     "VERSION": "1",
     "SCHEMA_PATH_PREFIX": "/api/v1",
+    "POSTPROCESSING_HOOKS": [
+        "drf_spectacular.hooks.postprocess_schema_enums",
+        "recommender.api.schema.add_limits",
+    ],
     "SERVE_INCLUDE_SCHEMA": False,
     "SERVE_AUTHENTICATION": [],
     "COMPONENT_SPLIT_REQUEST": True,

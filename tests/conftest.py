@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from ratelimits import counting
 from recommender.cases import screens
 from recommender.catalogue import cells, coverage, landmarks
 from recommender.interests import signals
@@ -57,6 +58,7 @@ def redis(tmp_path):
 def _fresh_worker():
     """Revisions and ids start again with each test's database, so what a worker remembers must too."""
     cells.forget()
+    counting.forget()
     screens.forget()
     signals.impressions.forget()
     coverage.kinds_anywhere.cache_clear()

@@ -11,7 +11,7 @@ from ontology.models import Segment
 from questionnaire import entries, limits, responding
 from questionnaire.entries import Entry
 from questionnaire.models import AgeBand, Response, Sex, Step
-from questionnaire.views.visit import Visit, retry_after, step_page
+from questionnaire.views.visit import Visit, step_page
 from questionnaire.wordlists import SEPARATORS
 
 
@@ -94,7 +94,7 @@ def topic(visit: Visit, response: Response, segment_id: int) -> HttpResponse:
     if error := entries.fault(typed, survey, final=False):
         return show(typed, 400, error)
     if not limits.SAVES.spend(response.pk):
-        return retry_after(show(typed, 429, _too_fast()), limits.SAVES)
+        return limits.SAVES.retry_after(show(typed, 429, _too_fast()))
     if typed != stored:
         responding.save_topic(response, topics[index], typed)
 

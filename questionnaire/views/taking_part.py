@@ -12,7 +12,7 @@ from questionnaire import limits, responding
 from questionnaire.harvest import leaving
 from questionnaire.links import public_link
 from questionnaire.models import MAX_RESPONDENT
-from questionnaire.views.visit import COOKIE, Visit, retry_after, survey_page
+from questionnaire.views.visit import COOKIE, Visit, survey_page
 
 
 @survey_page
@@ -38,7 +38,7 @@ def start(visit: Visit) -> HttpResponse:
         return visit.keep(_consent(visit, respondent, 400, _("Tick the box if you agree.")), token)
     if not limits.STARTS.spend(request, survey.pk):
         error = _("Too many people have started from this network. Try another, or again in an hour.")
-        return retry_after(_consent(visit, respondent, 429, error), limits.STARTS.address)
+        return limits.STARTS.address.retry_after(_consent(visit, respondent, 429, error))
     if shared:
         # The same for both halves of a double tap, yet out of the earlier member's reach: each form's CSRF
         # token is random.

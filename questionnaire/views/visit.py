@@ -11,14 +11,14 @@ from django.conf import settings
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils import timezone, translation
+from django.utils import translation
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods
 from rest_framework.authentication import CSRFCheck
 
-from questionnaire import limits, responding
+from questionnaire import responding
 from questionnaire.models import Response, Step, Survey
 
 COOKIE = "respondent"
@@ -86,11 +86,6 @@ class Visit:
         if responding.lacks_picks(response) or not (topics := responding.topics_of(response)):
             return self.go("pick")
         return self.go("topic", (responding.first_unanswered(response, topics) or topics[-1]).pk)
-
-
-def retry_after(page: HttpResponse, limit: limits.Limit) -> HttpResponse:
-    page["Retry-After"] = int((limit.ends() - timezone.now()).total_seconds()) + 1
-    return page
 
 
 def survey_page(view: View) -> View:

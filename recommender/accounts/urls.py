@@ -9,5 +9,6 @@ urlpatterns = [
     path("you/sign-out-others/", views.sign_out_others, name="sign-out-others"),
     path("you/export/", views.export, name="export"),
     path("you/erase/", views.erase, name="erase"),
+    path("privacy/", views.privacy, name="privacy"),
     path("join/<slug:code>/", views.join, name="join"),
 ]

@@ -6,6 +6,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import segno
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -154,3 +155,8 @@ def _need_groups(request: HttpRequest, traveller: Traveller | None) -> list[dict
         }
         for feature, group in groupby(needs.on_offer(traveller), lambda need: need.feature)
     ]
+
+
+@require_safe
+def privacy(request: HttpRequest) -> HttpResponse:
+    return page(request, "accounts/privacy.html", {"days": settings.ONTOUR_IDLE_DAYS, "tab": "you"})

@@ -11,9 +11,21 @@ _ERRORS = {
     401: "The token is missing or not known.",
     404: "There is no such thing, or it is another traveller's.",
     409: "The cycle is stale, or the case has ended. Nothing was changed.",
+    413: "The body is too large.",
+    429: "Too many writes. Nothing was changed; `Retry-After` gives the seconds to wait.",
 }
 
 
 def responses(status: int, answer: type, description: str, *errors: int) -> dict[int, Any]:
     found = {status: OpenApiResponse(resolve_type_hint(answer), description)}
     return found | {error: OpenApiResponse(_ERROR, _ERRORS[error]) for error in errors}
+
+
+def add_limits(result: dict[str, Any], **_context: Any) -> dict[str, Any]:
+    """Any write can be refused before it reaches its view."""
+    for path in result["paths"].values():
+        for method in path.keys() - {"get"}:
+            for status in (413, 429):
+                content = {"application/json": {"schema": _ERROR}}
+                path[method]["responses"][str(status)] = {"description": _ERRORS[status], "content": content}
+    return result

@@ -25,7 +25,8 @@ from recommender.catalogue.schema import current_version, load_schema
 from recommender.catalogue.times import minute_at
 from recommender.catalogue.wording import PlaceWording
 from recommender.reports.reporting import reported_closed
-from recommender.travellers.models import Traveller, create_traveller
+from recommender.travellers.admission import admit
+from recommender.travellers.models import Traveller
 
 AROUND_M = 2000
 MOVED = responses(200, answers.ScreenAnswer, "The next screen.", 400, 401, 404, 409)
@@ -38,7 +39,7 @@ class Travellers(APIView):
     @extend_schema(request=None, responses=responses(201, answers.TokenAnswer, "Keep it: it is shown once."))
     def post(self, request: Request) -> Response:
         """Become a traveller. Send the token with every other call, as `Authorization: Bearer TOKEN`."""
-        return Response({"token": create_traveller()[1]}, status=201)
+        return Response({"token": admit(request._request)[1]}, status=201)
 
 
 class Places(APIView):

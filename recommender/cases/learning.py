@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 import orjson
 from django.db import models, transaction
-from django.db.models import Q
+from django.db.models import F, Q
 from django.db.models.functions import Coalesce
 
 from recommender.cases.memory import habit_of
@@ -25,6 +25,7 @@ from recommender.engine.initialisation import rated_badly
 from recommender.engine.weights import Population
 from recommender.jobs import queue
 from recommender.travellers.models import Traveller
+from recommender.travellers.voices import Voices
 
 TRAVELLERS_AT_ONCE = 1000
 ROWS_AT_ONCE = 500
@@ -41,6 +42,7 @@ class Past(NamedTuple):
     steps: list[list[Any]] | None
     chosen: int | None
     rating: int | None
+    origin: int | None
 
 
 def refresh_case_base() -> str:
@@ -48,10 +50,10 @@ def refresh_case_base() -> str:
     populations: dict[tuple[str, bool], Population] = defaultdict(Population)
     read = 0
     # A nameless SQLite file, deleted on closing, sorts what memory could not hold.
-    with closing(sqlite3.connect("")) as spool:
+    with closing(sqlite3.connect("")) as spool, closing(Voices()) as voices:
         spool.execute("CREATE TABLE parts (key INTEGER, tally TEXT)")
         for cases in _cases():
-            counts = casebase.count(_finished(cases))
+            counts = casebase.count(_finished(cases, voices))
             chosen.update(counts.chosen)
             spool.executemany("INSERT INTO parts VALUES (?, ?)", ((k, _text(t)) for k, t in counts.tallies()))
             for (_, *world), theirs in groupby(cases, itemgetter(0, 1, 2)):
@@ -84,17 +86,23 @@ def _cases() -> Iterator[list[Past]]:
     travellers = Traveller.objects.order_by("id").values_list("id", flat=True)
     while ids := list(travellers.filter(id__gt=last)[:TRAVELLERS_AT_ONCE]):
         cases = Case.objects.filter(TELLING, traveller__gt=last, traveller__lte=ids[-1])
-        cases = cases.annotate(rating=Coalesce("note__rating", "bag_item__rating"))
+        cases = cases.annotate(
+            rating=Coalesce("note__rating", "bag_item__rating"), origin=F("traveller__origin")
+        )
         rows = cases.order_by("traveller_id", "kind_id", "sample", "-id").values_list(*Past._fields)
         yield list(map(Past._make, rows))
         last = ids[-1]
 
 
-def _finished(cases: Iterable[Past]) -> Iterator[Finished]:
+def _finished(cases: Iterable[Past], voices: Voices) -> Iterator[Finished]:
     """Counts are by place, so the sample town's never meet real ones."""
+    heard: dict[tuple[int, int], bool] = {}
     for case in cases:
         if case.chosen and not rated_badly(case.rating):
-            yield Finished(case.traveller, [Step(*step) for step in case.steps or ()], case.chosen)
+            if (choice := (case.traveller, case.chosen)) not in heard:
+                heard[choice] = voices.hears(case.origin, case.chosen)
+            if heard[choice]:
+                yield Finished(case.traveller, [Step(*step) for step in case.steps or ()], case.chosen)
 
 
 def _text(tally: Tally) -> str:

@@ -1,11 +1,13 @@
 """Init 2a: what other travellers chose on trips like this one."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection
+from contextlib import closing
 from threading import Lock
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from cachetools import TTLCache
+from django.db.models import QuerySet
 
 from recommender.cases.models import Case
 from recommender.catalogue.listings import listings_by_id
@@ -14,9 +16,12 @@ from recommender.engine.features import Card
 from recommender.engine.plans import Plan, Precedent, similar_choices
 from recommender.plans.models import BagItem, Trip
 from recommender.prepared import Prepared
+from recommender.travellers.voices import Voices
 
 # A plan is compared with those behind the latest so many choices in its area.
 POOL = 200
+# More of them than this from one address crowd the others out.
+CROWDING = 40
 # A pool is read for each start until it is this large, and from then on kept for a while.
 WORTH_KEEPING = 20
 KEPT_S = 300
@@ -75,19 +80,36 @@ def _pool(kind: str, area: int, schema: Schema) -> Pool:
     return pool
 
 
-_latest = Prepared(
-    lambda kind, area: (
-        Case.objects.filter(kind=kind, area=area, trip__isnull=False, note__isnull=False)
-        .order_by("-id")
-        .values_list("trip", "chosen", "note__rating")[:POOL]
-    ),
-    str,
-    int,
-)
+def _on_trips(kind: str, area: int) -> QuerySet[Case, Any]:
+    cases = Case.objects.filter(kind=kind, area=area, trip__isnull=False, note__isnull=False).order_by("-id")
+    return cases.values_list("traveller__origin", "traveller", "trip", "chosen", "note__rating")
+
+
+_latest = Prepared(lambda kind, area: _on_trips(kind, area)[:POOL], str, int)
+
+
+def _choices(kind: str, area: int) -> list[tuple[int, int, int | None]]:
+    """(trip, place, rating), newest first. Choosing a place again, under any token, soon adds nothing."""
+    rows = _latest(kind, area)
+    origins = Counter(origin for origin, *_ in rows if origin is not None)
+    if len(rows) == POOL and (crowding := [origin for origin, n in origins.items() if n > CROWDING]):
+        # Those whom one address has pushed out of the pool come back.
+        rows += _on_trips(kind, area).exclude(traveller__origin__in=crowding)[:POOL]
+    latest: dict[tuple[int, int], tuple[int | None, int, int | None]] = {}
+    for origin, traveller, trip, place, rating in rows:
+        latest.setdefault((traveller, place), (origin, trip, rating))
+    if not latest:
+        return []
+    with closing(Voices()) as voices:
+        return [
+            (trip, place, rating)
+            for (_traveller, place), (origin, trip, rating) in latest.items()
+            if voices.hears(origin, place)
+        ]
 
 
 def _read(kind: str, area: int, schema: Schema) -> Pool:
-    if not (choices := _latest(kind, area)):
+    if not (choices := _choices(kind, area)):
         return Pool([], {})
     trips, bags = Trip.objects.in_bulk({trip for trip, *_ in choices}), defaultdict(list)
     for trip, place in BagItem.objects.filter(trip__in=trips).values_list("trip", "place"):

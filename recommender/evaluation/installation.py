@@ -47,6 +47,8 @@ class Installation:
         return own | {
             "ONTOUR_DATA_DIR": str(self.folder),
             "ONTOUR_OVERPASS_URL": "off",
+            # One address stands for many travellers, who tap as fast as they are answered.
+            "ONTOUR_RATE_LIMITS": "off",
             "DJANGO_SETTINGS_MODULE": "config.settings",
             **self.settings,
         }

@@ -1,6 +1,7 @@
 """Everyone's responses to items, for the community prior."""
 
 from collections.abc import Sequence
+from contextlib import closing
 
 import numpy as np
 
@@ -9,6 +10,8 @@ from recommender.engine.interests.vectors import Integers
 from recommender.interests.labels import EXPLICIT, RULES, labels_of
 from recommender.interests.models import Terms
 from recommender.interests.vectorising import SAMPLE
+from recommender.travellers.models import Traveller
+from recommender.travellers.voices import Voices
 
 _RESPONSE = np.dtype([("traveller", np.int64), ("item", np.int64), ("sign", np.float32), ("implicit", bool)])
 # Impressions are counted by item alone, so they are all this traveller's.
@@ -18,10 +21,14 @@ MOST_IMPRESSIONS = 1_000_000
 
 def feedback_on(ids: Integers, domains: Sequence[str], chunks: Sequence[Sequence[int]]) -> Feedback | None:
     """ids: the items', rising. Travellers are read a chunk at a time, and only arrays are kept."""
-    responses = np.concatenate([_responses(start, stop) for start, stop in chunks])
+    parts = [_responses(start, stop) for start, stop in chunks]
+    with closing(Voices()) as voices:
+        heard = np.concatenate([_heard(part, voices) for part in parts])
+    responses = np.concatenate(parts)
+    del parts
     if not len(responses):
         return None
-    responses = np.concatenate([responses, _ignored(responses)])
+    responses = np.concatenate([responses[heard], _ignored(responses)])
     responses = responses[np.isin(responses["item"], ids)]
     rows = np.searchsorted(ids, responses["item"])
     # Play in the sample town counts only until there is anything real to go by.
@@ -41,6 +48,13 @@ def _responses(start: int, stop: int) -> np.ndarray:
         ),
         _RESPONSE,
     )
+
+
+def _heard(responses: np.ndarray, voices: Voices) -> np.ndarray:
+    travellers, items = responses["traveller"].tolist(), responses["item"].tolist()
+    among = Traveller.objects.filter(pk__range=(min(travellers, default=0), max(travellers, default=0)))
+    origins = dict(among.values_list("pk", "origin"))
+    return np.fromiter(map(voices.hears, map(origins.get, travellers), items), bool)
 
 
 def _ignored(responses: np.ndarray) -> np.ndarray:

@@ -48,11 +48,13 @@ class Impressions:
         self.forget()
 
     def forget(self) -> None:
-        self._seen: set[tuple[int | None, int]] = set()
+        self._seen: set[tuple[int, int]] = set()
         self._since = time.monotonic()
 
     def add(self, traveller_id: int | None, item_ids: Iterable[int]) -> None:
-        """Reloading a page counts nothing twice before the next flush."""
+        """Reloading a page counts nothing twice before the next flush. A visitor may be a crawler."""
+        if traveller_id is None:
+            return
         with self._lock:
             self._seen.update((traveller_id, item) for item in item_ids)
         if len(self._seen) >= FLUSH_ITEMS or time.monotonic() - self._since >= FLUSH_S:

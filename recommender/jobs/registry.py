@@ -24,6 +24,7 @@ class Job:
 
 JOBS = {
     "close_cases": Job("recommender.cases.closing.close_idle_cases", timedelta(minutes=5)),
+    "erase_idle": Job("recommender.accounts.idleness.erase_idle", NIGHTLY),
     "import_upload": Job("recommender.importers.uploads.carry_out"),
     "case_base": Job("recommender.cases.learning.refresh_case_base", NIGHTLY),
     "learn": Job(

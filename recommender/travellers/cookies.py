@@ -5,7 +5,8 @@ from collections.abc import Callable
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
-from recommender.travellers.models import Traveller, create_traveller, hash_token, traveller_with
+from recommender.travellers.admission import admit
+from recommender.travellers.models import Traveller, hash_token, traveller_with
 
 COOKIE = "ontour"
 # The longest that browsers keep a cookie.
@@ -29,7 +30,7 @@ def as_traveller(request: HttpRequest, respond: Callable[[Traveller], HttpRespon
 
 def with_token(request: HttpRequest, respond: Callable[[Traveller, str], HttpResponse]) -> HttpResponse:
     known = traveller_of(request)
-    traveller, token = (known, request.COOKIES[COOKIE]) if known else create_traveller()
+    traveller, token = (known, request.COOKIES[COOKIE]) if known else admit(request)
     return keep_token(respond(traveller, token), token)
 
 

@@ -6,8 +6,8 @@ from tests.town import HERE
 class Caller:
     """A program with a token, holding one conversation at a time."""
 
-    def __init__(self):
-        token = Client().post("/api/v1/travellers/").json()["token"]
+    def __init__(self, address="127.0.0.1"):
+        token = Client(REMOTE_ADDR=address).post("/api/v1/travellers/").json()["token"]
         self.client = Client(headers={"Authorization": f"Bearer {token}"})
         self.screen = None
 

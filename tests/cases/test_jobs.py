@@ -105,7 +105,7 @@ def test_where_others_ended_leads_after_the_same_critique(liked, monkeypatch, at
 def test_often_chosen_place_leads_the_first_screen_unless_it_was_rated_badly(api):
     add_place("Nearest", 100)
     popular = add_place("Popular", 200)
-    for other in [Caller() for _ in range(5)]:
+    for other in [Caller(f"203.0.113.{number}") for number in range(5)]:
         other.start()
         other.move("select", place=popular.pk)
 

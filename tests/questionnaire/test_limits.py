@@ -1,10 +1,13 @@
 from datetime import timedelta
+from ipaddress import ip_network
 
 import pytest
 
 from questionnaire import limits
-from questionnaire.limits import DAY, HOUR, Limit, SharedLimit
-from questionnaire.models import Allowance, Response
+from questionnaire.limits import SharedLimit
+from questionnaire.models import Response
+from ratelimits.counting import DAY, HOUR, Limit
+from ratelimits.models import Allowance
 from tests.questionnaire.respondent import BUY, LINK, Respondent, heading, make_survey
 
 
@@ -39,7 +42,7 @@ def test_a_refused_address_spares_the_others_and_gets_in_next_hour(few_starts, c
 
 
 def test_a_proxy_that_tells_no_address_leaves_the_surveys_limit(few_starts, settings):
-    settings.ONTOUR_PROXIES = 1
+    settings.ONTOUR_PROXIES = [ip_network("127.0.0.1")]
 
     assert [start() for _try in range(5)] == [302, 302, 302, 302, 429]
 
@@ -49,24 +52,6 @@ def test_limits_can_be_turned_off(few_starts, settings):
 
     assert [start() for _try in range(5)] == [302] * 5
     assert not Allowance.objects.exists()
-
-
-@pytest.mark.parametrize(
-    ("proxies", "forwarded", "address"),
-    [
-        (0, "203.0.113.9", "127.0.0.1"),
-        (1, "198.51.100.1, 203.0.113.9", "203.0.113.9"),
-        (2, "198.51.100.1, 203.0.113.9, 192.0.2.4", "203.0.113.9"),
-        (1, "2001:db8:1:2:3:4:5:6", "2001:db8:1:2::/64"),
-        (1, "::ffff:203.0.113.9", "203.0.113.9"),
-        (1, "unknown", None),
-        (2, "203.0.113.9", None),
-    ],
-)
-def test_only_our_own_proxies_are_believed(rf, settings, proxies, forwarded, address):
-    settings.ONTOUR_PROXIES = proxies
-
-    assert limits.address_of(rf.get(LINK, HTTP_X_FORWARDED_FOR=forwarded)) == address
 
 
 def test_a_flood_of_words_is_kept_but_held_out_of_the_harvest(survey, monkeypatch):

@@ -8,7 +8,8 @@ from django.core import serializers
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from questionnaire.models import Allowance, Answer, Quota, Response, Survey
+from questionnaire.models import Answer, Quota, Response, Survey
+from ratelimits.models import Allowance
 from recommender.travellers.models import Traveller
 from tests.questionnaire.respondent import BUY, LINK, Respondent, heading, make_survey, topic_url
 from tests.town import NOON
