@@ -25,11 +25,12 @@ from recommender.interests import editions, signals, vectorising
 from recommender.interests.models import Signal
 from recommender.interests.taste import Taste, taste_of
 from recommender.prepared import Prepared
+from recommender.studies.assignment import count_shown
 from recommender.travellers.models import Traveller
 
 Kind = Signal.Kind
 # The latest signals that are applied before the refit.
-MOST_NUDGES = 12
+MOST_NUDGES = 24
 # Of the items rejected, and of those opened, the latest whose near-duplicates are left out.
 MOST_TOLD = 50
 
@@ -87,21 +88,25 @@ def next_page(traveller: Traveller | None, asked: Asked, k: int) -> Page:
     taste, said = _taste_now(traveller), said_by(owner)
     where, stock = whereabouts(traveller, asked.spot, now, sample=asked.sample), stock_of(taste.edition)
     offers = offers_at(stock, minute_of(now)).offers
-    ranking = Ranking.of(offers, taste.weights, where, sample=asked.sample, domain=asked.domain)
+    ranking = Ranking.of(offers, taste.weights, where, sample=asked.sample, domain=asked.domain, known=said)
     rejected, opened = ([item for item in said if kind in said[item]] for kind in (Kind.LESS, Kind.OPENED))
     ranking.drop([*asked.shown, *rejected])
     known = ranking.hold_back(said)
     # The same for a day, so that reloading does not shuffle the page.
     rng = np.random.default_rng([owner or 0, minute_of(now) // DAY, len(asked.shown)])
     told = [*asked.shown, *rejected[-MOST_TOLD:]]
+    # The other models are baselines, and stay as they were published.
+    agreeing, read = taste.model == "default", stock.vectors_of(told + opened[-MOST_TOLD:])
     # One more than is shown, to know whether there is another page.
-    ids, vectors, explored = ranking.choose(k + 1, rng, stock.vectors_of(told + opened[-MOST_TOLD:]))
+    ids, vectors, explored = ranking.choose(k + 1, rng, read, agreeing=agreeing)
     if len(ids) <= k:
         more = known.choose(k + 1 - len(ids), rng, stock.vectors_of(told + ids))
         ids, vectors = ids + more.ids, Vectors.stack([vectors, more.vectors])
         explored = explored + more.explored
     page = _page(ids[:k], vectors, explored, said, taste, where, now)
     signals.shown(owner, ids[:k])
+    if owner and not asked.sample:
+        count_shown(owner, taste.edition.study, len(page.stories))
     return replace(page, after=_bookmark([*asked.shown, *ids[:k]]) if len(ids) > k else "")
 
 
