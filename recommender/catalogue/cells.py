@@ -12,6 +12,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 from cachetools import LRUCache, cached
+from django.conf import settings
 from numpy.typing import NDArray
 
 from recommender.catalogue import geography, names, zones
@@ -24,7 +25,7 @@ from recommender.catalogue.schema import Schema, Version, load_schema
 from recommender.engine.columns import Column, column_of
 from recommender.engine.features import PRICE
 
-CACHED_PLACES = 32_000
+CACHED_PLACES = settings.ONTOUR_CACHED_PLACES
 CACHED_CELLS = 20_000
 # What an all but empty block weighs, in places.
 BLOCK_OVERHEAD = 25

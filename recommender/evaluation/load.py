@@ -30,6 +30,10 @@ WORKERS = 2
 BASELINE = 0.05
 # Of a traveller's conversations: those after which another takes their place, and those on pages.
 LEAVING, ON_PAGES = 1 / 3, 3 / 4
+# The crowd is in a city of this many of the generated towns, but for a share who are anywhere.
+DISTRICTS, ELSEWHERE = 4, 0.05
+# For this share of the time more, all are anywhere, which no worker's cache can hold.
+SCATTERED = 0.1
 Script = Callable[[Client, Random], Iterator[Reply]]
 
 
@@ -56,7 +60,8 @@ def measure(quick: bool) -> Iterator[Figure]:
 
 
 def under_load(places: int, travellers: int, seconds: float) -> Iterator[Figure]:
-    towns, settings = country(places), {"ONTOUR_RATE_LIMITS": "off"}
+    towns = country(places)
+    settings = {name: os.environ[name] for name in ["ONTOUR_CACHED_PLACES"] if name in os.environ}
     with ExitStack() as stack:
         if server_url := os.environ.get(POSTGRES):
             if not server_url.startswith(("postgres://", "postgresql://")):
@@ -69,12 +74,13 @@ def under_load(places: int, travellers: int, seconds: float) -> Iterator[Figure]
         crowd = partial(_crowd, server, travellers)
         # Time for the workers to start, and for the jobs that are due at a first start.
         crowd(_one_row, seconds * BASELINE, Load())
-        least, ours = Load(), Load()
+        least, ours, scattered = Load(), Load(), Load()
         crowd(_one_row, seconds * BASELINE, least)
-        crowd(partial(_conversation, towns), seconds, ours)
+        crowd(partial(_conversation, towns, ELSEWHERE), seconds, ours)
+        crowd(partial(_conversation, towns, 1), seconds * SCATTERED, scattered)
         crowd(_one_row, seconds * BASELINE, least)
 
-    errors = ours.errors + least.errors
+    errors = ours.errors + least.errors + scattered.errors
     if min(len(ours.milliseconds), len(least.milliseconds)) < 2:
         raise RunFailed(f"The server gave next to no answers. {''.join(errors[:1])}")
     database = "PostgreSQL" if server_url else "SQLite"
@@ -89,6 +95,8 @@ def under_load(places: int, travellers: int, seconds: float) -> Iterator[Figure]
         share = load.own_processor_seconds / load.seconds
         yield Figure(f"{name}: the load generator's use of one core", 100 * share, "%")
     yield Figure("Throughput against the one-row view", ours.rate / least.rate, "x", at_least=0.2)
+    everywhere = scattered.rate / least.rate
+    yield Figure(f"The same, with travellers all over {len(towns)} towns", everywhere, "x", at_least=0.2)
     fifth = len(ours.megabytes) // 5 + 1
     middle, last = median(ours.megabytes[2 * fifth :][:fifth]), median(ours.megabytes[-fifth:])
     yield Figure("Largest worker's memory, at its peak", max(ours.megabytes), "MB", at_most=200)
@@ -134,10 +142,10 @@ def _one_row(client: Client, random: Random) -> Iterator[Reply]:
         yield client.post_form("/one-row/", {"cycle": 1})
 
 
-def _conversation(towns: list[Town], client: Client, random: Random) -> Iterator[Reply]:
-    """A new traveller's stay in any one town: a few searches, each of five critiques and a choice."""
+def _conversation(towns: list[Town], elsewhere: float, client: Client, random: Random) -> Iterator[Reply]:
+    """A new traveller's stay in one town: a few searches, each of five critiques and a choice."""
     yield from client.become_traveller()
-    town = random.choice(towns)
+    town = random.choice(towns if random.random() < elsewhere else towns[:DISTRICTS])
     while True:
         yield from (_on_pages if random.random() < ON_PAGES else _in_the_api)(client, random, town)
         if random.random() < LEAVING:
