@@ -12,6 +12,8 @@ import pytest
 
 from tests.installation import Installation
 
+pytestmark = pytest.mark.own_database
+
 CHECKOUT = Path(__file__).resolve().parents[1]
 HELSINKI = {"lat": 60.169, "lon": 24.9426}
 

@@ -4,6 +4,8 @@ import pytest
 
 from tests.installation import Installation
 
+pytestmark = pytest.mark.own_database
+
 
 @pytest.fixture
 def ontour(tmp_path):

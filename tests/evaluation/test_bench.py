@@ -8,6 +8,8 @@ from django.core.management import CommandError, call_command
 from recommender.evaluation.benchmarks import BENCHMARKS
 from recommender.evaluation.figures import Figure
 
+pytestmark = pytest.mark.own_database
+
 
 def bench(*arguments):
     output = StringIO()

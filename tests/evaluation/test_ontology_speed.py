@@ -1,4 +1,8 @@
+import pytest
+
 from recommender.evaluation.ontology_speed import measure
+
+pytestmark = pytest.mark.own_database
 
 
 def test_the_benchmark_compares_saves_tree_pages_and_matches_through_the_views():

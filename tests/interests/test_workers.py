@@ -12,6 +12,8 @@ import pytest
 from tests.installation import Installation, ended, eventually
 from tests.interests.shelf import NEWS, TV
 
+pytestmark = pytest.mark.own_database
+
 
 @pytest.fixture(scope="module")
 def ontour(tmp_path_factory):

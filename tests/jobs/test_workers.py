@@ -9,6 +9,8 @@ import pytest
 
 from tests.installation import Installation, ended, eventually
 
+pytestmark = pytest.mark.own_database
+
 
 @pytest.fixture(scope="module")
 def ontour(tmp_path_factory):

@@ -8,6 +8,8 @@ import pytest
 
 from tests.installation import Installation
 
+pytestmark = pytest.mark.own_database
+
 HALF_A_POST = (
     b"POST /admin/login/ HTTP/1.1\r\nHost: localhost\r\nCookie: csrftoken=" + b"a" * 32 + b"\r\n"
     b"Content-Type: application/x-www-form-urlencoded\r\nContent-Length: 100\r\n\r\nusername=a"

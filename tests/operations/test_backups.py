@@ -20,6 +20,8 @@ import pytest
 from tests.installation import SCRIPT, Installation, ended, eventually
 from tests.operations.visitor import Visitor, cards
 
+pytestmark = pytest.mark.own_database
+
 SIGNATURE = b"ontour backup\n"
 TRANSLATION = "locale/fi/LC_MESSAGES/django.po"
 

@@ -18,6 +18,8 @@ from tests.installation import SCRIPT, Installation, ended, eventually
 from tests.operations.visitor import Visitor
 from tests.services import free_port
 
+pytestmark = pytest.mark.own_database
+
 PAGE = (Path(__file__).parents[2] / "docs/deploying.md").read_text()
 UNIT, CADDYFILE = (re.search(f"```{name}\n(.*?)```", PAGE, re.DOTALL)[1] for name in ("ini", "caddyfile"))
 PUBLIC = "https://guide.example"

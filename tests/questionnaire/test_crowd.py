@@ -9,8 +9,12 @@ from threading import Barrier
 from urllib.parse import urlencode
 from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
+import pytest
+
 from tests.installation import Installation
 from tests.questionnaire.respondent import LINK, topic_form
+
+pytestmark = pytest.mark.own_database
 
 CROWD = 50
 SET_UP = "Survey.objects.create(title='Search words', slug='words').quotas.create(sex='male', limit=10)"

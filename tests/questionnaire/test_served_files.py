@@ -3,12 +3,15 @@
 import socket
 from urllib.parse import urlencode
 
+import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
 from recommender.evaluation.benchmarks import BENCHMARKS
 from tests.installation import Installation
 from tests.ontology.admin.test_served_uploads import Visitor
+
+pytestmark = pytest.mark.own_database
 
 FILES = "/admin/questionnaire/files/"
 

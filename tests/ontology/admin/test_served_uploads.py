@@ -15,6 +15,8 @@ from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 from tests.installation import Installation
 from tests.ontology.admin.test_files import SKOS
 
+pytestmark = pytest.mark.own_database
+
 FILES = "/admin/ontology/files/"
 PADDING = (b"#" + b"x" * 98 + b"\n") * 30_000
 TOKEN = "a" * 32
