@@ -43,7 +43,7 @@ def test_a_study_runs_only_once_started_and_its_arms_are_then_fixed(admin_client
         (form("A", "A"), "a different name"),
         (form("A", "B") | {"arms-1-ranker": "oracle"}, "Select a valid choice"),
         (form(*"ABCDEFG"), "at most 6"),
-        ({"name": "Spring"}, "ManagementForm"),
+        ({"name": "Spring"}, "at least two arms"),
     ],
 )
 def test_bad_arms_are_refused_with_the_cause(admin_client, data, message):

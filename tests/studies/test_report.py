@@ -67,7 +67,7 @@ def test_each_measure_is_what_the_traveller_did(admin_client, api, clock):
     add_street()
     stock("news", each=3)
     items = list(Item.objects.values_list("id", flat=True))
-    api.post("signals/", item=items[0], signal="less")
+    api.post("signals/", item=items[0], signal="more")
     clock.shift(timedelta(seconds=1))
     study = run_study({}, {})
     for seconds, critiques in ((10, 0), (30, 3)):
