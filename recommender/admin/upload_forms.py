@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from recommender.catalogue.models import Feature, Kind
 from recommender.importers.formats import list_headings
-from recommender.importers.formats.records import BadInput
+from recommender.importers.formats.records import BadInput, without_options
 from recommender.importers.formats.sheets import Sheet
 from recommender.importers.places import SOURCE_LENGTH, checked_choices
 
@@ -121,5 +121,5 @@ class MappingForm(forms.Form):
         try:
             checked_choices(**self.options)
         except BadInput as error:
-            self.add_error(None, str(error))
+            self.add_error(None, without_options(str(error)))
         self.options["source"] = self.cleaned_data.get("source") or None

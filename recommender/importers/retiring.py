@@ -89,7 +89,7 @@ class Retirement:
         if excess := _excess(held, [unlisted[place] for place in emptied]):
             raise SweepingRetirement(
                 f"--source {self.source}: {_WOULD}{excess}. A file may be cut short or left out."
-                " If they really have gone, add --force-retire."
+                " If they really have gone, insist (--force-retire)."
             )
 
     def carry_out(self, *, dry_run: bool) -> int:

@@ -16,7 +16,7 @@ from django.utils import timezone
 from recommender.importers.formats import list_ids
 from recommender.importers.formats.columns import squash
 from recommender.importers.formats.files import Opened, checked_path, join_tables, named_in_errors, open_files
-from recommender.importers.formats.records import BadInput, BadRow, Problem, Record
+from recommender.importers.formats.records import BadInput, BadRow, Problem, Record, without_options
 from recommender.importers.formats.sheets import Choices, Sheet
 from recommender.importers.list_notes import notes_on, refuse_if_all_swapped
 from recommender.importers.models import Upload, UploadFile
@@ -51,10 +51,14 @@ def _on_disk(upload: Upload) -> Iterator[list[str]]:
         try:
             yield list(map(str, paths))
         except BadInput as error:
-            message = str(error)
+            message = without_options(str(error))
             for path in paths:
                 message = message.replace(str(path), path.name)
             raise type(error)(message) from error
+
+
+def _plain(problem: Problem) -> Problem:
+    return problem._replace(cause=without_options(problem.cause))
 
 
 def _sample(files: Sequence[Opened], choices: Choices, shown: Preview) -> None:
@@ -69,8 +73,8 @@ def _sample(files: Sequence[Opened], choices: Choices, shown: Preview) -> None:
                 if isinstance(entry, Record):
                     shown.records.append(entry)
                 elif isinstance(entry, BadRow):
-                    shown.problems.append(entry.problem)
-        shown.notes += notes_on(file, columns=False) if file.reader else []
+                    shown.problems.append(_plain(entry.problem))
+        shown.notes += map(without_options, notes_on(file, columns=False)) if file.reader else []
 
 
 def preview(upload: Upload) -> Preview:
@@ -128,13 +132,17 @@ def carry_out(upload_id: int) -> str:
     def show(*progress: Any) -> None:
         running.update(progress=progress)
 
+    def reject(row: BadRow) -> None:
+        rejected.add(row._replace(problem=_plain(row.problem)))
+
     rejected = RejectedRows()
     outcome: dict[str, Any]
     try:
         with _on_disk(upload) as names:
             if not names:
                 raise BadInput("Its files are no longer kept. Upload them again.")
-            report = import_places(names, **upload.options, progress=show, on_bad_row=rejected.add)
+            report = import_places(names, **upload.options, progress=show, on_bad_row=reject)
+        report.problems, report.notes = [*map(_plain, report.problems)], [*map(without_options, report.notes)]
         stage = Upload.Stage.PREVIEW if report.dry_run else Upload.Stage.DONE
         outcome = {"stage": stage, "report": report.as_json()}
     except SweepingRetirement as error:

@@ -80,7 +80,7 @@ def test_a_workbook_with_real_dates_and_times(load):
 def test_day_and_month_are_settled_by_other_rows_or_by_the_operator_and_never_guessed(load):
     table = "title,date\nFair,01/02/2027\n"
     with pytest.raises(
-        BadInput, match="line 2: “01/02/2027” could be day first or month first; give --dates"
+        BadInput, match="line 2: “01/02/2027” could be day first or month first; .*--dates dmy"
     ):
         load(table, at=AT)
 
@@ -98,7 +98,7 @@ def test_weekdays_that_two_languages_read_differently_are_refused(load):
 
 def test_other_headings_are_asked_for_and_can_be_mapped(load):
     table = "Was,Wann genau\nFair,2027-05-20\n"
-    with pytest.raises(BadInput, match=r"give --column name=HEADING. Its columns are “Was”, “Wann genau”"):
+    with pytest.raises(BadInput, match=r"--column name=HEADING\). Its columns are “Was”, “Wann genau”"):
         load(table, at=AT)
 
     assert load(table, at=AT, columns={"name": "was", "start": "Wann genau"}).created == 1
@@ -137,7 +137,7 @@ def test_bad_rows_are_skipped_with_line_and_cause(load):
         "is not a date",
         "look swapped",
         "out of range",
-        "give --at",
+        "(--at LAT,LON)",
         "also that of line 3",
     ]
     assert [line for line, _cause in causes(report)] == [6, 7, 8, 9, 10, 11]

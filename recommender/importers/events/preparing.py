@@ -113,7 +113,7 @@ class Preparer:
             return venues.find(event), "venue"
         except BadValue as error:
             if not self.at:
-                raise BadValue(f"no position: {error}; give --at LAT,LON") from None
+                raise BadValue(f"no position: {error}; give one for such events (--at LAT,LON)") from None
             return self.at, "at"
 
     def _prepared(self, event: Announced, point: Point) -> Prepared:

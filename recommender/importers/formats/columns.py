@@ -54,24 +54,43 @@ def listing(headings: Sequence[str]) -> str:
     return ", ".join(map(quoted, headings[:_MOST_NAMED])) + " and more" * (len(headings) > _MOST_NAMED)
 
 
-class Vocabulary:
-    """Each field's usual headings, the likeliest first, parted by spaces. `*word` is any that holds it."""
+def notes_on_columns(headings: Sequence[str], found: Mapping[str, int], unused: Sequence[str]) -> list[str]:
+    read = (
+        f"{field} from {quoted(headings[found[field]])}" for field in sorted(found, key=found.__getitem__)
+    )
+    return [f"Read {', '.join(read)}.", *[f"Not read: {listing(unused)}."] * bool(unused)]
 
-    def __init__(self, usual: Mapping[str, str]) -> None:
-        self.fields = list(usual)
+
+class Vocabulary:
+    """Each field's usual headings, the likeliest first, parted by spaces.
+
+    `*word` is any heading that holds the word, and `_word` any that ends in it.
+    """
+
+    def __init__(self, usual: Mapping[str, str], prefix: str = "") -> None:
+        """prefix: a word that may stand before any of them."""
+        self.fields, self._prefix = list(usual), prefix
+        self._endings: dict[str, str] = {}
         self._ranks: dict[str, tuple[int, str]] = {}
         self._parts: list[tuple[str, str]] = []
         for field, headings in usual.items():
             for rank, heading in enumerate([field, *headings.split()]):
                 if heading.startswith("*"):
                     self._parts.append((squash(heading[1:]), field))
+                elif heading.startswith("_"):
+                    self._endings[heading[1:]] = field
                 else:
                     self._ranks.setdefault(squash(heading), (rank, field))
 
     def _meaning(self, heading: str) -> tuple[int, str] | None:
         key = squash(heading)
         loose = ((len(self._ranks), field) for part, field in self._parts if part in key and len(key) < 30)
-        return self._ranks.get(key) or next(loose, None)
+        if meant := self._ranks.get(key):
+            return meant
+        if meant := self._ranks.get(key.removeprefix(self._prefix)):
+            return meant[0] + len(self._ranks) // 2, meant[1]
+        ending = self._endings.get(re.split(r"[\W_]", column_key(heading))[-1])
+        return (len(self._ranks), ending) if ending else next(loose, None)
 
     def find(self, headings: Sequence[str], chosen: Mapping[str, str]) -> dict[str, int]:
         """The column of each field that has one. A chosen heading may be absent."""

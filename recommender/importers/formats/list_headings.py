@@ -48,7 +48,8 @@ VOCABULARY = Vocabulary(
         "kind": "kinds",
         "category": """categories type place_type venue_type poi_type facility_type business_type
             kategorie typ art catégorie categoría tipo tipologia soort categorie kategori tyyppi
-            kategoria rodzaj категория тип 種別 種類 分類 カテゴリ カテゴリー 类别 類別 분류""",
+            kategoria rodzaj категория тип 種別 種類 分類 カテゴリ カテゴリー 类别 類別 분류
+            category_name main_category primary_category primary_type""",
         "cuisine": """cuisines food_type type_of_food küche kueche cocina tipo_de_cocina cucina cozinha keuken
             keittiö kök kuchnia кухня 料理 ジャンル 菜系 *cuisine""",
         "price": prices.HEADINGS,
@@ -69,6 +70,8 @@ VOCABULARY = Vocabulary(
             dirección domicilio indirizzo endereço morada adres adress osoite adresa адрес 住所 所在地
             所在地_連結表記 地址 주소 addr:street street straße rue calle via straat""",
         "house_number": "addr:housenumber street_number hausnummer hausnr civico huisnummer",
+        "town": """city locality municipality addr:city stadt ort gemeinde ville commune ciudad localidad
+            municipio città comune cidade plaats woonplaats kaupunki miasto город 市区町村名""",
         "phone": """telephone tel phone_number telephone_number contact:phone telefon téléphone teléfono
             telefone telefoon puhelin телефон 電話番号 電話 电话 전화번호 *telefon""",
         "website": """web url homepage web_site contact:website www webseite site_web site_internet sitio_web

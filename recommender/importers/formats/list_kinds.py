@@ -36,7 +36,7 @@ _OTHER_WORDS = {
     "theatre": "theater teatro",
     "beach": "strand plage playa spiaggia praia",
     "shop": """shopping store retail geschäft laden einkaufen magasin commerce tienda comercio negozio
-        loja winkel""",
+        loja winkel bookshop bookstore boutique""",
     "marketplace": "market markt marché mercado mercato",
 }
 _SHOPS = "bakery books butcher clothes convenience deli florist gift souvenir supermarket wine"

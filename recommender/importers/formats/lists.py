@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
+from html import unescape
 from typing import Any
 
 from recommender.catalogue.names import name_key
@@ -12,6 +13,7 @@ from recommender.importers.formats.columns import MISSING, index_of, listing, sq
 from recommender.importers.formats.list_facts import STORED_AS, Facts, Row
 from recommender.importers.formats.list_headings import translations
 from recommender.importers.formats.list_kinds import likely_kind, verdict_of
+from recommender.importers.formats.list_signposts import Signposts
 from recommender.importers.formats.osm_kinds import Verdict, judge
 from recommender.importers.formats.osm_tags import names_of, record_of
 from recommender.importers.formats.records import (
@@ -61,15 +63,18 @@ def _columns(sheet: Sheet) -> str:
 def refuse_unplaced(sheet: Sheet) -> BadInput:
     lacking = " and ".join(axis for axis in ("lat", "lon") if axis not in sheet.found)
     return BadInput(
-        f"no column was found for {lacking}, so its rows have no coordinates. Name them with --column"
-        f" lat=HEADING --column lon=HEADING, or give it with the list that it adds to. {_columns(sheet)}"
+        f"no column was found for {lacking}, so its rows have no coordinates. Choose their columns"
+        " (--column lat=HEADING --column lon=HEADING), or give it with the list that it adds to."
+        f" {_columns(sheet)}"
     )
 
 
 class ListReader:
     def __init__(self, sheet: Sheet, choices: Choices, sides: Sequence[SideTable] = ()) -> None:
         if "name" not in sheet.found:
-            raise BadInput(f"no column was found for name. Add --column name=HEADING. {_columns(sheet)}")
+            raise BadInput(
+                f"no column was found for name. Choose one (--column name=HEADING). {_columns(sheet)}"
+            )
         self.sheet, self._choices, self._sides = sheet, choices, sides
         sheets = [sheet, *(side.sheet for side in sides)]
         fields = {name for one in sheets for name in one.found}
@@ -92,6 +97,7 @@ class ListReader:
         self._middle = positions.middle(self.points)
         # The line, the name's key and the position of each id.
         self.seen: dict[str, tuple[int, str, float, float]] = {}
+        self._signposts = Signposts()
         self._row_hashes: set[int] = set()
         self._verdict = lru_cache(maxsize=20_000)(self._judge)
 
@@ -107,6 +113,7 @@ class ListReader:
                 fault = sheet.fault(line, cells, str(error), skipped=True, source_id=_UNSETTLED + own_id)
                 self.first_fault = self.first_fault or fault.problem
                 yield fault
+        yield from self._signposts
 
     def _entries(self, own_id: str, main: Row) -> list[Entry]:
         sheet, line, cells, row = main
@@ -123,6 +130,9 @@ class ListReader:
         name, names = names_of(named)
         if not name:
             raise BadValue("no name")
+        if ";" in written.strip("; "):
+            # Only on the map does a semicolon part two names.
+            name = text.line(unescape(written), text.NAME_LENGTH)
         lat, lon, reach_m = sheet.position(row)
         positions.refuse_if_swapped(lat, lon, self._middle)
         rows, merged = [main], row
@@ -147,6 +157,7 @@ class ListReader:
         facts = Facts(rows, verdict.kinds[0], lat, lon)
         record = record_of(_UNSETTLED + own_id, facts.tags, verdict, (name, names), (lat, lon, footprint))
         facts.add_to(record.features)
+        self._signposts.add(merged, lat, lon)
         return [record, *facts.faults]
 
     def _judge(self, said: str, category: str, osm_tags: tuple[tuple[str, str], ...]) -> tuple[Verdict, bool]:
@@ -162,7 +173,9 @@ class ListReader:
                 return verdict._replace(kinds=kinds), False
             if not kind:
                 slugs = ", ".join(dict.fromkeys(known.values()))
-                raise BadValue(f"the kind {quoted(said)} is none of {slugs}; --kind gives such rows one")
+                raise BadValue(
+                    f"the kind {quoted(said)} is none of {slugs}; choose a kind for such rows (--kind)"
+                )
         if kind or not verdict.kinds:
             return verdict._replace(kinds=(kind or self.likely_kind,)), not kind
         return verdict, False

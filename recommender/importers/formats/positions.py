@@ -1,13 +1,14 @@
 """Positions as tables give them: two columns, one column of both, WKT or GeoJSON."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from statistics import median_low
 from typing import Any
 
 import orjson
 
 from recommender.importers.formats import shapes
+from recommender.importers.formats.columns import MISSING, squash
 from recommender.importers.formats.numbers import plain
 from recommender.importers.formats.records import BadValue, Point, quoted
 
@@ -19,11 +20,11 @@ HEADINGS = {
     "lat": """latitude latitud latitudine breitengrad breite breedtegraad leveysaste breddegrad
         szerokość_geograficzna zeměpisná_šířka enlem широта 緯度 纬度 위도 geo_lat gps_lat lat_wgs84 wgs84_lat
         ylat lat_dd location_lat y_wgs84 wgs84_y point_y coord_y y_coord coordenada_y geo_y y north northing
-        py *latitud""",
+        py *latitud _lat""",
     "lon": """longitude lng long longitud longitudine längengrad laengengrad länge lengtegraad pituusaste
         lengdegrad długość_geograficzna zeměpisná_délka boylam долгота 経度 经度 經度 경도 geo_lon geo_lng
         geo_long gps_lon gps_lng gps_long lon_wgs84 wgs84_lon xlong lon_dd location_lng location_lon x_wgs84
-        wgs84_x point_x coord_x x_coord coordenada_x geo_x x east easting px *longitud""",
+        wgs84_x point_x coord_x x_coord coordenada_x geo_x x east easting px *longitud _lon _lng""",
     "position": """coordinates coords lat_lon lat_lng lat_long latitude_longitude geo_point_2d geo_point
         geolocation gps gps_coordinates coordonnées coordonnées_gps coordonnées_géographiques géolocalisation
         coordenadas coordinate koordinaten coördinaten координаты 座標 lon_lat lng_lat wkt geometry geom
@@ -45,6 +46,8 @@ _LISTS_AROUND_LINES = {
     "Polygon": 1,
     "MultiPolygon": 2,
 }
+# Alone, or in brackets after an address.
+_DECIMAL_PAIR = re.compile(r"(?:^|\()(-?\d{1,3}\.\d{2,}), ?(-?\d{1,3}\.\d{2,})\)?$")
 _NEAR_M, _FAR_M = 100_000, 300_000
 
 
@@ -126,10 +129,28 @@ def position(cell: str, *, lon_first: bool = False) -> Position:
         raise
     except (ValueError, LookupError):
         raise BadValue(f"the position {quoted(cell)} cannot be read") from None
+    if "\n" in cell and (last := _DECIMAL_PAIR.search(cell[-100:])):
+        cell = last[0]
     for separator in _PAIR_SEPARATORS:
         if len(pair := re.split(separator, cell[:100].strip("()[] "))) == 2:
             return *point(*(pair[::-1] if lon_first else pair)), 0
     raise BadValue(f"the position {quoted(cell)} cannot be read" if cell else "no position")
+
+
+def is_lon_first(heading: str) -> bool:
+    return squash(heading).startswith(("lon", "lng"))
+
+
+def column_among(rows: Sequence[Sequence[str]], width: int, taken: Collection[int]) -> int | None:
+    """The one column whose cells are mostly positions, whatever its heading."""
+    fitting = []
+    for index in set(range(width)).difference(taken):
+        cells = [row[index] for row in rows[:50] if index < len(row) and row[index].lower() not in MISSING]
+        if 2 * sum(bool(_WKT.match(cell) or _DECIMAL_PAIR.search(cell[-100:])) for cell in cells) > len(
+            cells
+        ):
+            fitting.append(index)
+    return fitting[0] if len(fitting) == 1 else None
 
 
 def middle(points: Sequence[Point]) -> Point | None:

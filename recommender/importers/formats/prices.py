@@ -162,9 +162,12 @@ class Prices:
         self._mark = numbers.decimal_mark(cells)
         bare = [cell for cell in map(numbers.plain, cells) if numbers.NUMBER.fullmatch(cell)]
         small = sum(bool(_SMALL.fullmatch(cell)) for cell in bare)
-        mostly_small = 3 * small >= 2 * len(bare) and not any(re.search(r"[.,]\d*[1-9]", c) for c in bare)
+        # Beside “12 €”, a bare 5 is money too.
+        amounts = sum(bool(_DIGIT.search(cell) and _MONEY.search(fold(cell[:_LONGEST]))) for cell in cells)
+        has_cents = any(re.search(r"[.,]\d*[1-9]", cell) for cell in bare)
+        mostly_small = 3 * small >= 2 * (len(bare) + amounts) and not has_cents
         self.in_bands = not (limits or _MONEY.search(self._heading)) and (
-            mostly_small or bool(small and _BAND_HEADING.search(self._heading))
+            (mostly_small and bool(bare)) or bool(small and _BAND_HEADING.search(self._heading))
         )
         self.has_bare_numbers = bool(bare)
         self.band = lru_cache(maxsize=10_000)(self._band)
@@ -193,5 +196,5 @@ class Prices:
             return 1 + bisect_right(self._limits or MEAL, amount)
         currency = _currency(said if _MONEY.search(said) else self._heading, currency)
         if currency not in _PER_EURO:
-            raise BadValue(f"{quoted(cell)} is in a currency with no known bands; give --price-bands")
+            raise BadValue(f"{quoted(cell)} is in a currency with no known bands; set them (--price-bands)")
         return 1 + bisect_right(LIMITS.get(kind, MEAL), amount / _PER_EURO[currency])

@@ -1,9 +1,13 @@
 """What every reader hands to the loader."""
 
+import re
 from enum import StrEnum
 from typing import Any, NamedTuple
 
 Point = tuple[float, float]
+
+# A message names a command's options in brackets, or begins with the one at fault.
+_OPTIONS = re.compile(r" \(--(?:[^()]|\([^()]*\))*\)|^--[a-z-]+ ")
 
 
 class BadInput(Exception):
@@ -27,6 +31,11 @@ class Problem(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.file}, {self.unit} {self.line}: {self.cause}"
+
+
+def without_options(message: str) -> str:
+    """A message for the admin, where a form does the work of a command's options."""
+    return _OPTIONS.sub("", message)
 
 
 def quoted(cell: str) -> str:

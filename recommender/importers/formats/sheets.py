@@ -70,6 +70,11 @@ class Sheet:
         }
         self.sample = list(islice(grid.rows, SAMPLE))
         self._rest = grid.rows
+        if {"lat", "lon", "position"}.isdisjoint({*self.found, *chosen}):
+            taken = {*self.found.values(), *self.features.values()}
+            at = positions.column_among([row for _, row in self.sample], len(self.headings), taken)
+            if at is not None:
+                self.found["position"] = self.usual["position"] = at
         if (
             self.placed
             and "id" in self.found
@@ -85,8 +90,7 @@ class Sheet:
         self.prices = None
         if (at := self.found.get("price")) is not None:
             self.prices = Prices(self.headings[at], self.cells(at), choices.price_limits)
-        both = squash(self.heading("position")) if "position" in self.found else ""
-        self._lon_first = both.startswith(("lon", "lng"))
+        self._lon_first = "position" in self.found and positions.is_lon_first(self.heading("position"))
         self.value = lru_cache(maxsize=20_000)(self._value)
 
     @property

@@ -14,13 +14,12 @@ from recommender.catalogue.names import name_key
 from recommender.content.records import html_text, plain_text
 from recommender.importers.formats import positions, text
 from recommender.importers.formats.events.components import Calendar, Component, Property
-from recommender.importers.formats.events.records import Announced, Cause, Programme, Rejected
+from recommender.importers.formats.events.records import Announced, Cause, Programme, Rejected, says_cancelled
 from recommender.importers.formats.records import BadValue, Point, quoted
 
 # Each copies the series' rule, which is then worked out again.
 MOST_SPLITS = 20
 _PAIR = re.compile(r"(?:geo:)?([-+]?\d+\.\d+) ?[,;] ?([-+]?\d+\.\d+)(?:[,;?].*)?")
-_CANCELLED = ("CANCELLED", "CANCELED")
 _TIMES = {"DTSTART", "DTEND", "DURATION", "RRULE", "RDATE", "EXDATE", "STATUS"}
 
 
@@ -85,7 +84,7 @@ class _Reader:
             [which] = change.all("RECURRENCE-ID")[:1]
             replaced = self._moment(which.raw, which)
             onwards = str(which.parameters.get("RANGE", "")).upper() == "THISANDFUTURE"
-            cancelled = change.text("STATUS").upper() in _CANCELLED
+            cancelled = says_cancelled(change.text("STATUS"), change.text("SUMMARY")[: text.NAME_LENGTH])
             if onwards and len(series.splits) >= MOST_SPLITS:
                 raise BadValue(f"the series is changed from some date on more than {MOST_SPLITS} times")
         except ValueError as error:
@@ -117,7 +116,7 @@ class _Reader:
         cause = Cause.BAD_ROW
         try:
             name = text.line(plain_text(event.text("SUMMARY")), text.NAME_LENGTH)
-            if self.cancels or event.text("STATUS").upper() in _CANCELLED:
+            if self.cancels or says_cancelled(event.text("STATUS"), name):
                 raise _Refusal(Cause.CANCELLED, f"{quoted(name)} is cancelled")
             if event.text("CLASS").upper() in ("PRIVATE", "CONFIDENTIAL"):
                 raise _Refusal(Cause.PRIVATE, "it is marked private")
@@ -167,6 +166,8 @@ class _Reader:
             end = self._moment(ends.raw, ends)
         elif lasts := event.text("DURATION"):
             end = _after(start, _duration(lasts))
+        if event.text("X-MICROSOFT-CDO-ALLDAYEVENT").upper() == "TRUE" and not event.first("RRULE"):
+            start, end = _nearest_day(start), end and _nearest_day(end)
         without = [moment for moment, *_ in self._moments(event, "EXDATE")]
         for rule in [listed.text for listed in event.all("RRULE")] or [""]:
             yield Run(start, end, rule, without)
@@ -213,6 +214,12 @@ def _duration(raw: str) -> timedelta:
         return vDuration.from_ical(raw.strip().upper())
     except (ValueError, OverflowError):
         raise BadValue(f"{quoted(raw)} is not a duration like PT2H") from None
+
+
+def _nearest_day(moment: Moment) -> Moment:
+    """Outlook writes a whole day from its author's midnight, and may give that in UTC."""
+    written = datetime.fromisoformat(moment.text)
+    return Moment.of(written.date() + timedelta(written.hour >= 11 and written.date() < date.max))
 
 
 def _length(start: Moment, end: Moment) -> timedelta:

@@ -1,16 +1,20 @@
 """What the readers of events hand to the loader."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
 from recommender.catalogue.events.repeats import Run
+from recommender.catalogue.hours.vocabulary import fold
 from recommender.importers.formats.prices import Prices
 from recommender.importers.formats.records import BadInput, Point
 
 MOST_BYTES = 128 * 1024**2
 MOST_EVENTS = 200_000
+_OFF = r"(?:(?:event)?cancel+ed|abgesagt|fallt aus|entfallt|cancelad[oa]|an+ul+(?:ee?|at[oa]|ad[oa])|中止)"
+_MARKED_OFF = re.compile(rf"\W{{0,3}}{_OFF} ?(?:[:!*)\]】]|[-–] )|.*(?:[(\[]|[-–] ){_OFF}\W{{0,3}}$")
 
 
 class Cause(StrEnum):
@@ -59,6 +63,8 @@ class Programme:
 
     # A calendar's ids are meant to be unique in the world, a table's only in the table.
     is_calendar: bool
+    # A table's, by field.
+    headings: Mapping[str, str] = field(default_factory=dict)
     announced: list[Announced] = field(default_factory=list)
     rejected: list[Rejected] = field(default_factory=list)
     folded: int = 0
@@ -66,6 +72,11 @@ class Programme:
     # By line, a value that was left unknown.
     doubts: list[tuple[int, str]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+
+
+def says_cancelled(status: str, name: str) -> bool:
+    """Outlook, and many an office, put the word in the name: “Canceled: Jazz night”."""
+    return bool((status and re.fullmatch(_OFF, fold(status))) or _MARKED_OFF.match(fold(name)))
 
 
 def check_count(count: int) -> None:

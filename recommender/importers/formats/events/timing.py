@@ -26,6 +26,20 @@ _BYDAY = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")
 _LENGTH = re.compile(
     r"(?:pt)?(?:(\d+(?:[.,]\d+)?) ?(?:h[a-z]*\.?|std\.?|:(?=\d\d)) ?)?(?:(\d+) ?(?:m[a-z]*\.?|:00)?)?"
 )
+_TO = r" ?(?:[-–—]|to|bis|al?|au) ?"
+_DAY = r"\d\d?(?:st|nd|rd|th)?"
+_MONTH = r"[^\W\d]{3,}\.?"
+# Ranges of days that give their month or year once, and how to write them out.
+_SHORT_RANGES = (
+    (rf"(\d\d?)\.?{_TO}(\d\d?)(\.\d\d?\.\d{{4}})", r"\1\3 – \2\3"),
+    (rf"(\d\d?\.\d\d?)\.{_TO}(\d\d?\.\d\d?)(\.\d{{4}})", r"\1\3 – \2\3"),
+    (rf"({_DAY})\.?{_TO}({_DAY})\.?( (?:de )?{_MONTH},? (?:de )?\d{{4}})", r"\1\3 – \2\3"),
+    (rf"({_DAY}\.? {_MONTH}) ?[-–—] ?({_DAY}\.? {_MONTH})(,? \d{{4}})", r"\1\3 – \2\3"),
+    (rf"({_MONTH} )({_DAY}){_TO}({_DAY})(,? \d{{4}})", r"\1\2\4 – \1\3\4"),
+    (rf"({_MONTH} {_DAY}){_TO}({_MONTH} {_DAY})(,? \d{{4}})", r"\1\3 – \2\3"),
+)
+_FROM = re.compile(r"^(?:from|ab|vom|von|du|dès|del|desde|dal|dalle|vanaf) ", re.I)
+_BARE_TIME = re.compile(r"([01]?\d|2[0-3])([0-5]\d)?")
 MIDNIGHT, LAST_MINUTE = time(), time(23, 59)
 
 
@@ -44,6 +58,18 @@ def yes_or_no(cell: str) -> bool | None:
 
 def split_list(cell: str) -> list[str]:
     return [part for part in _AND.split(cell) if part]
+
+
+@lru_cache(maxsize=4096)
+def _written_out(cell: str, field: str) -> str:
+    cell = _FROM.sub("", cell)
+    # A lone 0 or 1 may be a flag, or a time that a spreadsheet has lost.
+    if field.endswith("time") and len(cell) > 1 and (bare := _BARE_TIME.fullmatch(cell)):
+        return f"{bare[1]}:{bare[2] or '00'}"
+    for pattern, whole in _SHORT_RANGES if len(cell) < 50 else ():
+        if found := re.fullmatch(pattern, cell):
+            return found.expand(whole)
+    return cell
 
 
 def dates_in(cell: str) -> Iterator[str]:
@@ -123,9 +149,11 @@ class Timing:
         for start, end in self._spans(row):
             if start.day is None:
                 raise BadValue("it has no date")
-            if yes_or_no(row.get("all_day", "")) or (
-                start.clock in (None, MIDNIGHT) and end.clock in (None, MIDNIGHT, LAST_MINUTE)
-            ):
+            all_day = yes_or_no(row.get("all_day", ""))
+            if all_day and end.clock == MIDNIGHT and not end.joined and end.day and end.day > start.day:
+                # Outlook ends a whole day at the next one's 00:00.
+                end = Said(end.day - timedelta(1))
+            if all_day or (start.clock in (None, MIDNIGHT) and end.clock in (None, MIDNIGHT, LAST_MINUTE)):
                 start, end = Said(start.day), Said(end.day)
             elif end.joined and not start.joined and end.clock in (MIDNIGHT, LAST_MINUTE):
                 end = Said(end.day)
@@ -149,10 +177,10 @@ class Timing:
         last = Said()
         for field in ("end_date", "end", "end_time"):
             if cell := row.get(field):
-                last = _both(last, _one(cell, self.order))
+                last = _both(last, _one(_written_out(cell, field), self.order))
         spans = [(Said(), last)]
         for field in ("date", "start", "time"):
-            listed = self._listed(row.get(field, ""), ended=bool(last.clock))
+            listed = self._listed(_written_out(row.get(field, ""), field), ended=bool(last.clock))
             if len(spans) * len(listed) > MOST_SPANS:
                 raise BadValue(f"it lists more than {MOST_SPANS} days and times")
             spans = [(_both(start, one), _both(end, other)) for start, end in spans for one, other in listed]
