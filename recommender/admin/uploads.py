@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import URLPattern, path
 from django.utils.http import content_disposition_header
 
+from ontology.admin.files import ENVELOPE
 from recommender.admin import upload_forms
 from recommender.admin.upload_forms import FilesForm, MappingForm
 from recommender.importers import uploads
@@ -64,9 +65,10 @@ class UploadAdmin(admin.ModelAdmin):
                 return redirect(PAGE, uploads.receive(form.cleaned_data["chosen"]).pk)
             except BadInput as error:
                 form.add_error("chosen", str(error))
-        return render(
-            request, "admin/uploads/choose.html", {"form": form, "size": upload_forms.MOST_MEGABYTES}
-        )
+        size = upload_forms.MOST_MEGABYTES
+        response = render(request, "admin/uploads/choose.html", {"form": form, "size": size})
+        response["Upload-Limit"] = size * 1024**2 + ENVELOPE
+        return response
 
     def change_view(
         self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None

@@ -29,6 +29,7 @@ from recommender.operations.reconnecting import drop_ended_connection
 FILE_PAGES = (
     "/admin/upkeep/places.",
     "/admin/upkeep/coverage/",
+    "/admin/recommender/upload/",
     "/admin/ontology/files/",
     "/admin/questionnaire/files/",
 )
