@@ -22,8 +22,14 @@ app.conf.update(
 )
 if settings.REDIS_URL:
     app.conf["broker_url"] = settings.REDIS_URL
-    # A page that asks for a job must not wait long for a Redis that is down.
-    app.conf.broker_transport_options = {"socket_connect_timeout": 1, "max_retries": 0}
+    app.conf.broker_transport_options = {
+        # A page that asks for a job must not wait long for a Redis that is down.
+        "socket_connect_timeout": 1,
+        "max_retries": 0,
+        # The database sends lost runs again. With this on, a worker that loses Redis while it holds a message
+        # dies in trying to put that back.
+        "ack_emulation": False,
+    }
 else:
     folder = settings.DATA_DIR / "queue"
     folder.mkdir(mode=0o700, exist_ok=True)
