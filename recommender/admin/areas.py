@@ -13,6 +13,7 @@ from recommender.areas import asking
 from recommender.areas.grid import Square
 from recommender.areas.models import Area
 from recommender.areas.naming import typed_square
+from recommender.importers.formats.records import without_options
 from recommender.jobs import queue
 
 
@@ -48,7 +49,7 @@ class AreaAdmin(admin.ModelAdmin):
 
     @admin.display(description=_("outcome"))
     def outcome(self, area: Area) -> str:
-        return f"{area.get_trouble_display()} {area.detail}".strip()
+        return f"{area.get_trouble_display()} {without_options(area.detail)}".strip()
 
     @admin.action(description=_("Refresh from OpenStreetMap"), permissions=["add"])
     def refresh(self, request: HttpRequest, areas: QuerySet[Area], *, force_retire: bool = False) -> None:

@@ -8,6 +8,7 @@ from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
+from django.utils.html import format_html
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -117,7 +118,8 @@ class EventAdmin(PlaceAdmin):
     @admin.display(description=_("next date"))
     def upcoming(self, event: Place) -> str:
         date = next_date(event.dates or (), minute_of(timezone.now()))
-        return written(date, event.zone) if date else gettext("Over")
+        when = written(date, event.zone) if date else gettext("Over")
+        return format_html('<span class="nowrap">{}</span>', when)
 
     def save_model(self, request: HttpRequest, obj: Place, form: Any, change: bool) -> None:
         super().save_model(request, obj, form, change)

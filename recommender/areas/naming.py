@@ -27,13 +27,15 @@ def typed_square(text: str) -> Square:
 
 
 def names_at(points: Sequence[Point]) -> list[str]:
-    """Like "Kallio, Helsinki". A list brings no landmarks, so there one of its places stands in."""
+    """Like "Kallio, Helsinki". Where no town is known, a place stands in."""
     towns = _nearest(points, Landmark.Type.TOWN, TOWN_REACH_M)
     districts = _nearest(points, Landmark.Type.DISTRICT, CLOSE_M)
     names = [", ".join(dict.fromkeys(filter(None, pair))) for pair in zip(districts, towns, strict=True)]
     cells = [geography.cell_of(*point) for point in points]
-    unnamed = Place.objects.listed().filter(
-        cell__in=[-1, *(cell for cell, name in zip(cells, names, strict=True) if not name)]
+    unnamed = (
+        Place.objects.listed()
+        .venues()
+        .filter(cell__in=[-1, *(cell for cell, name in zip(cells, names, strict=True) if not name)])
     )
     latest = Place.objects.filter(id__in=unnamed.values("cell").annotate(last=Max("id")).values("last"))
     stand_ins = dict(latest.values_list("cell", "name"))

@@ -5,9 +5,12 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from recommender.catalogue.geography import cell_of
+from recommender.catalogue.landmarks import nearest_landmark
+from recommender.catalogue.listings import Spot
 from recommender.catalogue.models import Landmark, LandmarkKey
 from recommender.catalogue.names import name_key, word_keys
 from recommender.importers import rows
+from recommender.importers.formats.list_signposts import LISTED_TOWN, TOWN_SPACING_M
 from recommender.importers.formats.records import Point, Signpost
 from recommender.importers.formats.shapes import metres_between
 from recommender.importers.matching import cells_around
@@ -51,6 +54,13 @@ def _missing(posts: Sequence[Signpost]) -> list[Signpost]:
     return missing
 
 
+def _renames_a_town(post: Signpost) -> bool:
+    """A list's “NYC” must not take the place of the name that is stored."""
+    return post.source_id.startswith(LISTED_TOWN) and bool(
+        nearest_landmark(Spot(post.lat, post.lon), [Landmark.Type.TOWN], TOWN_SPACING_M)
+    )
+
+
 def _keys(post: Signpost) -> list[str]:
     names = [post.name, *(post.names[code] for code in LANGUAGES if code in post.names), *post.names.values()]
     return sorted(word_keys(list(dict.fromkeys(names))[:MAX_NAMES]))
@@ -58,7 +68,7 @@ def _keys(post: Signpost) -> list[str]:
 
 def add_landmarks(posts: Sequence[Signpost], *, dry_run: bool) -> int:
     """Store those that are new, and return how many."""
-    missing = _missing(posts)
+    missing = [post for post in _missing(posts) if not _renames_a_town(post)]
     if dry_run or not missing:
         return len(missing)
     keys = {post.source_id: _keys(post) for post in missing}

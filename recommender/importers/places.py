@@ -189,6 +189,12 @@ class Loader:
         )
 
 
+def checked_source(name: str | None) -> str:
+    if name is not None and not 0 < len(name := text.line(name)) <= SOURCE_LENGTH:
+        raise BadInput(f"--source needs a name of 1 to {SOURCE_LENGTH} characters.")
+    return name or ""
+
+
 def checked_choices(
     kind: str | None = None,
     column_options: Sequence[str] = (),
@@ -263,10 +269,9 @@ def import_places(
 ) -> Report:
     """Load files into the catalogue. Raises `BadInput`, before anything is written, if one cannot be used."""
     choices = checked_choices(kind, column_options, feature_options, price_bands)
-    if source is not None and not 0 < len(source := text.line(source)) <= SOURCE_LENGTH:
-        raise BadInput(f"--source needs a name of 1 to {SOURCE_LENGTH} characters.")
+    source = checked_source(source)
     paths = [checked_path(name) for name in files]
-    with bulk_work(), closing(Loader(kind, source or "", progress)) as loader:
+    with bulk_work(), closing(Loader(kind, source, progress)) as loader:
         loader.on_bad_row = on_bad_row
         with ExitStack() as stack:
             opened = open_files(paths, choices, stack)

@@ -15,7 +15,7 @@ from recommender.importers.content import load, read_reply
 from recommender.importers.fetching import FetchError, Reply, fetch
 from recommender.importers.formats.content.detecting import is_calendar
 from recommender.importers.formats.content.reading import OPML, Options
-from recommender.importers.formats.records import BadInput
+from recommender.importers.formats.records import BadInput, without_options
 from recommender.jobs.queue import enqueue
 
 LONGEST_WAIT = timedelta(days=1)
@@ -82,6 +82,7 @@ def refresh(source_id: int) -> str:
         if not isinstance(error, BadInput):
             logger.exception("Source %s could not be refreshed.", source_id)
         cause = line(str(error) if isinstance(error, BadInput) else f"{type(error).__name__}: {error}")
+        cause = without_options(cause)
         asked = timedelta(seconds=error.retry_after if isinstance(error, FetchError) else 0)
         wait = max(period, min(max(period * 2 ** min(source.failures, 11), asked), LONGEST_WAIT))
         unedited.update(failed_at=now, error=cause, failures=source.failures + 1, due_at=now + wait)

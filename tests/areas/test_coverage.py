@@ -27,6 +27,7 @@ def test_places_are_counted_by_named_area_and_kind(admin_client):
     add_place("Bare", hours="")
     add_place("Hidden", fields={"hidden": True})
     add_place("Harbour Café", spot=SYDNEY, kinds=["coffee"], price=1)
+    add_place("A concert", spot=SYDNEY, kinds=["event"], fields={"dates": [[30_000_000, 30_000_060, 0]]})
 
     page = admin_client.get(PAGE).context
 

@@ -118,8 +118,8 @@ def test_the_command_takes_a_southern_position_and_loads_no_file_if_one_is_broke
 @pytest.mark.parametrize(
     ("file", "at", "expected"),
     [
-        # 940 rows, 896 with coordinates.
-        ("madrid-events.csv", None, (896, 0, 44)),
+        # 940 rows, 896 with coordinates, of which two have “(CANCELADO)” in their names.
+        ("madrid-events.csv", None, (894, 0, 46)),
         # 64 VEVENTs with 58 UIDs; two of the six changed dates are at another venue.
         ("potsdam.ics", (52.39, 13.07), (60, 4, 0)),
         ("muenster.ics", (51.99, 7.65), (143, 0, 0)),
@@ -129,7 +129,7 @@ def test_real_files_import_unedited_and_again_with_no_change(shared_places, db, 
     first, again = (import_events([str(shared_places / file)], Options(at, "real")) for _ in range(2))
 
     assert (first.created, first.merged, first.skipped) == expected
-    assert set(first.skipped_by_reason) <= {"no position"}
+    assert set(first.skipped_by_reason) <= {"no position", "cancelled"}
     assert counts(again) == (0, 0, expected[0], 0)
 
 

@@ -80,7 +80,7 @@ def test_a_workbook_with_real_dates_and_times(load):
 def test_day_and_month_are_settled_by_other_rows_or_by_the_operator_and_never_guessed(load):
     table = "title,date\nFair,01/02/2027\n"
     with pytest.raises(
-        BadInput, match="line 2: “01/02/2027” could be day first or month first; .*--dates dmy"
+        BadInput, match=r"line 2: “01/02/2027” could be day first or month first; .*--dates dmy"
     ):
         load(table, at=AT)
 

@@ -27,6 +27,12 @@ def test_a_position_is_found_whatever_its_heading(load_list, lines):
     assert list(Place.objects.values_list("name", "lat", "lon")) == [("Needle", 47.62, -122.35)]
 
 
+def test_a_semicolon_does_not_cut_a_name(load_list):
+    load_list("name,lat,lon", "Eat; Drink &amp; Stay,41.9,12.5")
+
+    assert Place.objects.get().name == "Eat; Drink & Stay"
+
+
 def test_a_file_swapped_from_land_to_land_is_told_by_the_catalogue(load_list):
     load_list(*ROME)
 
@@ -46,6 +52,7 @@ def test_a_town_known_only_from_a_list_can_be_typed_and_so_can_its_streets(load_
     )
 
     assert [load_list(*lines)["landmarks"] for _ in range(2)] == [3, 0]
+    assert load_list("name,city,lat,lon", "Alm,Toelz,47.76,11.56", name="other.csv")["landmarks"] == 0
     assert sorted(Landmark.objects.values_list("name", flat=True)) == ["Bad Tölz", "Marktstraße", "Mill Lane"]
     assert [point.name for point in find_starting_points("marktstrasse 7 bad tolz")] == ["Marktstraße"]
     assert [(point.lat, point.lon) for point in find_starting_points("tölz")] == [(47.761, 11.558)]

@@ -114,7 +114,7 @@ def test_a_bad_value_costs_only_itself(load_list):
         ([HEAD, *GOOD, '4,"Dune,1,2'], "", "Line 5: a quotation mark is never closed"),
         ([HEAD, *GOOD, f"4,{'x' * 40_000},1,2"], "", "longer than 32,767 characters"),
         ([HEAD, "1,Aalto,134.05,34.35"], "", "none of its rows can be used. In line 2, .* swapped"),
-        ([HEAD, "1,Aalto,13.4,52.5"], "", "swapped: .* at sea.* --column lat=lon --column lon=lat"),
+        ([HEAD, "1,Aalto,13.4,52.5"], "", "swapped: .* at sea.*--column lat=lon --column lon=lat"),
         (["id,name", "1,Aalto"], "", "no column was found for lat and lon.*Its columns are “id”, “name”"),
         (["what,lat,lon", "Aalto,60,25"], "", "--column name=HEADING"),
         ([HEAD, *GOOD], "--column price=Kosten", "no such column"),

@@ -21,7 +21,6 @@ from recommender.importers import fetching
 from recommender.importers.events import writing
 from recommender.importers.events.identity import Catalogue, Held, refuse_if_sweeping
 from recommender.importers.events.preparing import Prepared, Preparer, digest, short_id
-from recommender.importers.formats import text
 from recommender.importers.formats.archives import unpacked
 from recommender.importers.formats.content.detecting import is_calendar
 from recommender.importers.formats.events.calendars import read_calendar
@@ -29,7 +28,7 @@ from recommender.importers.formats.events.records import MOST_BYTES, Cause, Prog
 from recommender.importers.formats.events.tables import read_events
 from recommender.importers.formats.files import checked_path
 from recommender.importers.formats.records import BadInput, Point, Problem, without_options
-from recommender.importers.places import SOURCE_LENGTH, Progress
+from recommender.importers.places import Progress, checked_source
 from recommender.importers.report import BaseReport
 from recommender.importers.swaps import refuse_if_all_swapped
 from recommender.importers.tuning import bulk_work
@@ -203,9 +202,7 @@ def _carry_out(files: Iterable[tuple[str, bytes, str]], options: Options, progre
 
 def import_events(names: Sequence[str], options: Options, progress: Progress = lambda *_: None) -> Report:
     """Load files and addresses. Raises `BadInput`, before anything is written, if one cannot be used."""
-    source = text.line(options.source or "")
-    if options.source is not None and not 0 < len(source) <= SOURCE_LENGTH:
-        raise BadInput(f"--source needs a name of 1 to {SOURCE_LENGTH} characters.")
+    source = checked_source(options.source)
 
     def opened(name: str) -> tuple[str, bytes, str]:
         if not _ADDRESS.match(name):

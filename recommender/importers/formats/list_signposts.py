@@ -14,6 +14,8 @@ MOST_ROWS = 2000
 MOST_TOWNS = 200
 # Nearer than this, a rarer name is a district or another spelling.
 TOWN_SPACING_M = 5000
+# How the id of such a signpost begins.
+LISTED_TOWN = "town/"
 _NUMBER = r"\d{1,5}[a-zA-Z]?(?:[-/]\d{1,5}[a-zA-Z]?)?"
 _WORDS = r"[^\W\d_][^\d,]{2,60}?"
 # Only a house number shows that words are a street, and not “behind the church”.
@@ -52,4 +54,4 @@ class Signposts:
             centre = positions.middle(points) or first
             if all(metres_between(*centre, *other) > TOWN_SPACING_M for other in taken):
                 taken.append(centre)
-                yield Signpost(str(centre), _titled(name), {}, *centre, "TOWN")
+                yield Signpost(f"{LISTED_TOWN}{centre}", _titled(name), {}, *centre, "TOWN")
