@@ -16,9 +16,12 @@ _ERRORS = {
 }
 
 
-def responses(status: int, answer: type, description: str, *errors: int) -> dict[int, Any]:
-    found = {status: OpenApiResponse(resolve_type_hint(answer), description)}
-    return found | {error: OpenApiResponse(_ERROR, _ERRORS[error]) for error in errors}
+def errors(*statuses: int) -> dict[Any, Any]:
+    return {status: OpenApiResponse(_ERROR, _ERRORS[status]) for status in statuses}
+
+
+def responses(status: int, answer: type, description: str, *refusals: int) -> dict[int, Any]:
+    return {status: OpenApiResponse(resolve_type_hint(answer), description)} | errors(*refusals)
 
 
 def add_limits(result: dict[str, Any], **_context: Any) -> dict[str, Any]:

@@ -22,7 +22,7 @@ from rest_framework.views import APIView
 from recommender.api import trips_shapes as shapes
 from recommender.api.paging import Paging, paged
 from recommender.api.requests import parse
-from recommender.api.schema import responses
+from recommender.api.schema import errors, responses
 from recommender.catalogue import landmarks
 from recommender.catalogue.habits import habits_of
 from recommender.catalogue.listings import Spot, moment_of
@@ -39,12 +39,10 @@ from recommender.plans.models import Trip
 from recommender.plans.trips import save_trip
 from recommender.travellers.models import Traveller
 
-GONE = {204: OpenApiResponse(description="Deleted.")} | {
-    code: answer for code, answer in responses(200, dict, "", 401, 404).items() if code != 200
-}
+GONE = {204: OpenApiResponse(description="Deleted.")} | errors(401, 404)
 exported = extend_schema(
     parameters=[OpenApiParameter("extension", str, OpenApiParameter.PATH, enum=list(FORMATS))],
-    responses={(200, media): OpenApiTypes.STR for _write, media in FORMATS.values()},
+    responses={(200, media): OpenApiTypes.STR for _write, media in FORMATS.values()} | errors(401, 404),
 )
 
 
