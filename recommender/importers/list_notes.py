@@ -34,7 +34,7 @@ def notes_on(file: Opened, *, columns: bool = True) -> list[str]:
         kind = file.reader.likely_kind
         notes.append(
             f"Rows with no kind ({file.reader.guessed:,}) were taken as “{kind}”."
-            " You can choose another (--kind)."
+            " Those that are on the map keep its kind. You can choose another (--kind)."
         )
     if file.side:
         notes.append(f"Joined to {len(file.side.joined):,} places; its other ids are not in the list.")

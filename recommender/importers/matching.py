@@ -63,8 +63,10 @@ def _refresh(old: Record, new: Record, stated: Collection[str], retired: bool) -
         lacks = {name: words for name, words in old.lacks.items() if scope + name not in stated}
         new = new._replace(**unstated, lacks=lacks | new.lacks)
         if "guessed" in new.footprint and "guessed" not in old.footprint:
-            footprint = {name: mark for name, mark in new.footprint.items() if name != "guessed"}
-            new = new._replace(kinds=old.kinds, footprint=footprint)
+            footprint = {
+                name: mark for name, mark in new.footprint.items() if name not in ("guessed", "bands")
+            }
+            new = merging.priced_as(old.kinds, new)._replace(kinds=old.kinds, footprint=footprint)
     # Overlapping sources would otherwise take the place from each other at every import.
     source = (new.source or old.source) if retired else (old.source or new.source)
     new = new._replace(features=kept | new.features, source=source)

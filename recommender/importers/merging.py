@@ -1,12 +1,13 @@
 """When two records are one place, and what is then known about it."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from recommender.catalogue.names import name_key, words
 from recommender.importers.formats import list_ids
 from recommender.importers.formats.list_hours import understood
+from recommender.importers.formats.prices import PRICED_KINDS
 from recommender.importers.formats.records import Record
 from recommender.importers.formats.shapes import metres_between
 
@@ -177,14 +178,21 @@ def joined(parts: Sequence[Record], record: Record) -> list[Record]:
     return sorted([record, *parts] if _rank(record) else [*parts, record], key=_rank)
 
 
+def priced_as(kinds: Collection[str], record: Record) -> Record:
+    """20 € is dear for a sight but not for a meal, and a row may learn its kind only from its place."""
+    bands = record.footprint.get("bands")
+    kind = bands and next((kind for kind in PRICED_KINDS if kind in kinds), None)
+    return record._replace(features=record.features | {"price": bands[kind]}) if bands and kind else record
+
+
 def combine(parts: Sequence[Record]) -> Record:
     """All that a place's records know. The first gives its id, name and position; lists correct the rest."""
     if len(parts) == 1 or not _rank(parts[-1]):
         return _combined(parts)
     # A place with no id was made by the operator, whose word counts.
     by_trust = sorted(parts, key=lambda part: -_rank(part) if part.source_id else -3)
-    lead, known = _combined(parts), _combined(by_trust)
     kinds = {kind for part in parts if "guessed" not in part.footprint for kind in part.kinds}
+    lead, known = _combined(parts), _combined([priced_as(kinds, part) for part in by_trust])
     return known._replace(
         **{name: getattr(lead, name) for name in ("source_id", "source", "name", "names", "lat", "lon")},
         footprint=parts[0].footprint,

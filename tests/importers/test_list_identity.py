@@ -59,6 +59,15 @@ def test_a_price_follows_its_list_after_the_map_renames_the_place(load, load_lis
     assert Place.objects.get().kinds == ["eat"]
 
 
+def test_an_amount_is_banded_for_the_kind_of_the_place_that_it_enriches(load, load_list):
+    load(node(1, HALL), node(2, {"tourism": "hotel", "name": "Post"}, 500))
+    rows = row(1, "Lantern Hall", 0, "25 €"), row(2, "Post", 500, "25 €"), row(3, "Tower", 900, "25 €")
+
+    for _ in range(2):
+        load_list(HEAD, *rows)
+        assert listed() == [("node/1", "Lantern Hall", 2), ("node/2", "Post", 1), ("3", "Tower", 3)]
+
+
 def test_two_lists_enrich_one_place_under_their_own_ids(load, load_list):
     load(node(1, HALL))
     load_list(HEAD, row(7, "Lantern Hall"), name="prices.csv")

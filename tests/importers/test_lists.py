@@ -180,7 +180,7 @@ def test_the_command_tells_of_bad_rows_and_saves_them_safely(db, tmp_path):
     call_command("import_places", path, rejected=str(tmp_path / "bad.csv"), stdout=(output := io.StringIO()))
 
     assert "Skipped list.csv, line 5: no position." in output.getvalue()
-    assert "were taken as “see”. You can choose another (--kind)" in output.getvalue()
+    assert "were taken as “see”. Those that are on the map keep its kind." in output.getvalue()
     assert (tmp_path / "bad.csv").read_text("utf-8-sig").splitlines()[
         1
     ] == '"list.csv",5,"no position","4","\'=1+1","",""'

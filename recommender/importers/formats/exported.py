@@ -10,6 +10,7 @@ from recommender.catalogue.names import name_key
 from recommender.importers.formats import list_ids, positions, text
 from recommender.importers.formats.json_files import JsonFile
 from recommender.importers.formats.osm_tags import Column
+from recommender.importers.formats.prices import PRICED_KINDS
 from recommender.importers.formats.records import BadRow, BadValue, Entry, Problem, Record, quoted
 from spreadsheets import Grid
 
@@ -27,6 +28,7 @@ _TYPES = ("real", "integer", "nominal", "set", "text")
 _LARGEST = 1e12
 _FOOTPRINT: dict[str, Callable[[Any], Any]] = {"reach_m": abs, "cut": bool, "guessed": bool}
 _FOOTPRINT |= dict.fromkeys(("branch", "level", "wikidata"), text.line)
+_FOOTPRINT["bands"] = lambda bands: {kind: min(max(int(bands.get(kind)), 1), 4) for kind in PRICED_KINDS}
 
 
 def heading_of(feature: str) -> str:

@@ -9,7 +9,7 @@ from recommender.importers.formats import list_hours, text
 from recommender.importers.formats.columns import MISSING
 from recommender.importers.formats.list_headings import FLAGS
 from recommender.importers.formats.osm_tags import Column
-from recommender.importers.formats.prices import Prices, currency_of
+from recommender.importers.formats.prices import PRICED_KINDS, Prices, currency_of
 from recommender.importers.formats.records import BadRow, BadValue, quoted
 from recommender.importers.formats.sheets import Sheet, answer
 
@@ -47,7 +47,7 @@ def _merged(column: Column, values: list[Any]) -> Any:
 
 
 class Facts:
-    __slots__ = ("_features", "_kind", "_lat", "_lon", "_rules", "faults", "tags")
+    __slots__ = ("_amount", "_features", "_kind", "_lat", "_lon", "_rules", "faults", "tags")
 
     def __init__(self, rows: list[Row], kind: str, lat: float, lon: float) -> None:
         self._kind, self._lat, self._lon = kind, lat, lon
@@ -55,6 +55,7 @@ class Facts:
         self.faults: list[BadRow] = []
         self._features: dict[Column, list[Any]] = {}
         self._rules: list[str] = []
+        self._amount: tuple[Prices, str, str] | None = None
         for row in rows:
             self._add(row)
         if self._rules:
@@ -71,10 +72,19 @@ class Facts:
 
     def _band(self, prices: Prices, cell: str) -> int:
         # Only an amount needs the country, and looking that up takes longer than the rest of the row.
-        currency = (
-            _currency_at(round(self._lat * 50), round(self._lon * 50)) if prices.is_amount(cell) else ""
-        )
-        return prices.band(cell, self._kind, currency)
+        if not prices.is_amount(cell):
+            return prices.band(cell, self._kind)
+        currency = _currency_at(round(self._lat * 50), round(self._lon * 50))
+        band = prices.band(cell, self._kind, currency)
+        self._amount = prices, cell, currency
+        return band
+
+    def bands(self) -> dict[str, int]:
+        """What a lone amount would be for each kind of place."""
+        if not self._amount or len(self._features[_PRICE]) > 1:
+            return {}
+        prices, cell, currency = self._amount
+        return {kind: prices.band(cell, kind, currency) for kind in PRICED_KINDS}
 
     def _add(self, row: Row) -> None:
         (sheet, _, cells, filled), tags = row, self.tags

@@ -151,10 +151,11 @@ class ListReader:
             raise BadValue(f"{sheet.unit} {first} already has {shared}")
         self._row_hashes.add(content)
         footprint: dict[str, Any] = {"reach_m": reach_m} if reach_m else {}
+        facts = Facts(rows, verdict.kinds[0], lat, lon)
         if guessed:
             footprint["guessed"] = True
+            footprint |= {"bands": bands} if (bands := facts.bands()) else {}
             self.guessed += 1
-        facts = Facts(rows, verdict.kinds[0], lat, lon)
         record = record_of(_UNSETTLED + own_id, facts.tags, verdict, (name, names), (lat, lon, footprint))
         facts.add_to(record.features)
         self._signposts.add(merged, lat, lon)

@@ -26,6 +26,8 @@ MEAL: Limits = (15, 30, 50)
 LIMITS: dict[str, Limits] = {"coffee": (4, 8, 15), "drink": (6, 12, 20), "stay": (60, 120, 220)}
 # Only free events are in the first band, so that “cheaper” leads to them.
 LIMITS |= {"see": (8, 20, 40), "event": (0.01, 15, 40)}
+# A place of several kinds is priced as the first of these.
+PRICED_KINDS = ("stay", "eat", "coffee", "drink", "see", "shop")
 # Round amounts that are near a euro. Bands are too coarse to need the day's rates.
 _PER_EURO = {
     code: float(amount)

@@ -62,7 +62,7 @@ class Record(NamedTuple):
     prominence: float
     # What tells it from a namesake next door: "branch", "level", "wikidata", and "reach_m" from an outline's
     # centre to its edge. "cut" marks an outline that the file holds only part of, and "guessed" a row whose
-    # kind nobody gave.
+    # kind nobody gave. If such a row's price is an amount, "bands" has its band for each kind.
     footprint: dict[str, Any]
     source: str = ""
 

@@ -93,9 +93,12 @@ def _summary(report: Report) -> str:
     if more := report.skipped_by_reason[Reason.BAD_ROW] + report.unread_values - len(problems):
         lines.append(f"And {more:,} more; --json lists them, and --rejected saves the skipped rows.")
     lines.append(f"Places: {report.counts('retired')}.")
-    lines.append(
-        f"By kind: {listing(report.kinds)}." if report.kinds else "The files hold no places to load."
-    )
+    if report.kinds:
+        lines.append(f"By kind: {listing(report.kinds)}.")
+    if report.merged:
+        lines.append("Merged records add what they know, such as a price, to a place that is stored.")
+    elif not report.kinds:
+        lines.append("The files hold no places to load.")
     if report.skipped:
         lines.append(f"Skipped: {listing(report.skipped_by_reason)}.")
     lines.append(f"New landmarks: {report.landmarks:,}.")
