@@ -13,10 +13,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from ontology.links import public_link
 from questionnaire.admin import figures, forms
 from questionnaire.admin.queue import ask_for_harvest
 from questionnaire.harvest.models import Coverage
-from questionnaire.links import public_link
 from questionnaire.models import Survey
 
 

@@ -8,9 +8,9 @@ from django.urls import reverse
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
+from ontology.links import public_link
 from questionnaire import limits, responding
 from questionnaire.harvest import leaving
-from questionnaire.links import public_link
 from questionnaire.models import MAX_RESPONDENT
 from questionnaire.views.visit import COOKIE, Visit, survey_page
 

@@ -5,7 +5,6 @@ import secrets
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest
@@ -14,6 +13,7 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
+from ontology.links import public_link
 from recommender.accounts.merging import merge
 from recommender.accounts.models import DeviceLink
 from recommender.cases.refusals import Refused
@@ -28,10 +28,7 @@ class Invitation:
     expires_at: datetime
 
     def url(self, request: HttpRequest) -> str:
-        path = reverse("join", args=[self.code])
-        # ONTOUR_PUBLIC_URL, if there is one: behind a proxy the request does not know its own scheme.
-        public = settings.CSRF_TRUSTED_ORIGINS
-        return public[0] + path if public else request.build_absolute_uri(path)
+        return public_link(request, reverse("join", args=[self.code]))
 
 
 @transaction.atomic

@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from django.conf import settings
 from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from ontology.links import public_link
 from recommender.admin.studies import forms, plots
 from recommender.admin.studies.files import csv_file
 from recommender.engine.interests.models import MODELS
@@ -32,12 +32,10 @@ def report(request: HttpRequest, pk: int) -> HttpResponse:
         UserTest.objects.filter(pk=pk).update(open="open" in request.POST)
         return redirect("studies:test", pk)
     results, domains = ratings.Results.of(test), list(test.domains.all())
-    # ONTOUR_PUBLIC_URL, if there is one.
-    site = next(iter(settings.CSRF_TRUSTED_ORIGINS), "")
     context = {
         "section": "studies",
         "test": test,
-        "link": request.build_absolute_uri(site + reverse("user-test", args=[test.code])),
+        "link": public_link(request, reverse("user-test", args=[test.code])),
         "enough": ENOUGH,
         "people": test.sittings.aggregate(
             started=Count("pk"), finished=Count("pk", filter=Q(round=Sitting.Round.DONE))

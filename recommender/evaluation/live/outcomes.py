@@ -21,7 +21,7 @@ class Measure(NamedTuple):
 
     name: str
     label: Any
-    count: str
+    part: str
     per: str
     share: bool = True
 
@@ -51,7 +51,7 @@ class Record:
         if not (whole := self.counts[measure.per]):
             return None
         # A program may respond to items that no feed has shown it.
-        return min(self.counts[measure.count] / whole, 1 if measure.share else float("inf"))
+        return min(self.counts[measure.part] / whole, 1 if measure.share else float("inf"))
 
 
 def of_everyone() -> list[Record]:

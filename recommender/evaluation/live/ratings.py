@@ -50,7 +50,7 @@ class Results:
         return found
 
     def _means(self, keys: list[tuple[str, str, str]]) -> dict[int, float]:
-        pooled = defaultdict(list)
+        pooled = defaultdict[int, list[int]](list)
         for key in keys:
             for person, scores in self.scores.get(key, {}).items():
                 pooled[person] += scores
