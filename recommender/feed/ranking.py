@@ -9,6 +9,7 @@ import numpy as np
 from recommender.engine.interests.arranging import arrange
 from recommender.engine.interests.scoring import Weights
 from recommender.engine.interests.vectors import Floats, Integers, Vectors
+from recommender.feed.agreement import with_agreement
 from recommender.feed.stock import code_of
 from recommender.feed.timeliness import Group, Offer
 from recommender.feed.whereabouts import Whereabouts
@@ -106,7 +107,7 @@ class Ranking:
             apart.append(_Scored(offer, groups, own))
         return type(self)(apart, self.labels)
 
-    def choose(self, k: int, rng: np.random.Generator, shown: Vectors) -> Chosen:
+    def choose(self, k: int, rng: np.random.Generator, shown: Vectors, *, agreeing: bool = False) -> Chosen:
         """Up to k items, none of them the same story as another or as one of `shown`."""
         if not self.scored:
             return NOTHING
@@ -117,7 +118,8 @@ class Ranking:
             vectors = Vectors.stack([one.offer.shelf.vectors.take(rows) for one, rows in lists])
             merit = np.concatenate([one.merit[rows] for one, rows in lists])
             sources = np.array([facts["outlet"], facts["domain"]])
-            picks = arrange(vectors, merit, sources, k, rng, shown, self.labels)
+            scores = with_agreement(vectors, merit) if agreeing and self.labels else merit
+            picks = arrange(vectors, scores, sources, k, rng, shown, self.labels)
             rows = [pick.row for pick in picks]
             if len(merit) < count:
                 break

@@ -313,7 +313,8 @@ def test_a_wrong_signal_names_its_field_and_records_nothing(api):
 
 
 def test_one_picked_interest_leads_a_new_travellers_page_but_takes_only_half(api):
-    topics = ["Guitar"] * 100 + ["Tennis", "Recipe", "Election", "Museum", "Today"] * 40
+    others = ["Tennis", "Recipe", "Election", "Museum", "Today"]
+    topics = ["Guitar"] * 50 + [f"Guitar {other} {other}" for other in others] * 10 + others * 40
     publish(*map(" ".join, zip(topics, nonsense(300), strict=True)))
     Traveller.objects.update(interests={"music": 9})
 

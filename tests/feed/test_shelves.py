@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from recommender.engine.interests.scoring import Weights
 from recommender.engine.interests.vectors import KEYWORDS, SEGMENTS, WIDTH, Vectors
 from recommender.feed import bookmarks, shelves
+from recommender.feed.agreement import with_agreement
 from recommender.feed.ranking import Ranking
 from recommender.feed.shelves import FACTS, Shelf
 from recommender.feed.timeliness import Group, Offer
@@ -82,3 +83,15 @@ def test_the_longest_bookmark_fits_an_address():
 def test_a_damaged_or_overlong_bookmark_is_refused(text):
     with pytest.raises(ValidationError, match="no place in the feed"):
         bookmarks.read(text)
+
+
+def test_among_equal_matches_one_that_resembles_the_other_good_matches_gains():
+    # Rows 0 to 9 share a word with each other and with row 31. Each has a word of its own too.
+    shared = [*range(10), 31]
+    vectors = Vectors.of(70, [*range(70), *shared], [*range(7000, 7070), *[8000] * 11], [0.5] * 81)
+    scores = np.array([3] * 10 + [2] * 20 + [1] * 40, np.float32)
+
+    lifted = with_agreement(vectors, scores)
+
+    assert np.flatnonzero(lifted > scores).tolist() == shared
+    assert with_agreement(vectors.take(range(50)), scores[:50]).tolist() == scores[:50].tolist()

@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from recommender.engine.interests.edition import SHARES
-from recommender.engine.interests.vectors import KEYWORDS, NO_SEGMENT, WIDTH, Floats, Integers, Vectors
+from recommender.engine.interests.vectors import KEYWORDS, SEGMENTS, WIDTH, Floats, Integers, Vectors
 
 # The cosine of two items' keywords.
 SAME_STORY = 0.7
@@ -40,11 +41,12 @@ def arrange(
     """
     if not len(vectors):
         return []
-    segments, sources = vectors.main_segments(), np.atleast_2d(sources)
+    about, sources = _about(vectors), np.atleast_2d(sources)
     stories = _Stories(vectors, shown or Vectors.from_bytes([]))
     merit = scores / (np.std(scores) or 1) + 1e-6 * rng.random(len(scores))
     of_segment, of_source, picks = np.zeros(len(scores)), np.zeros(sources.shape), list[Pick]()
     penalty = SEGMENT_PENALTY * (SURE + (UNSURE - SURE) / (1 + labels) ** 1.5)
+    recent = np.zeros(len(about))
     while len(picks) < k:
         worth = merit - penalty * of_segment**2 - SOURCE_PENALTY * (of_source**2).sum(axis=0)
         if explored := (len(picks) + 1) % EXPLORE_EVERY == 0:
@@ -57,8 +59,19 @@ def arrange(
         picks.append(Pick(row, explored))
         merit[row] = -np.inf
         of_source = FADING * of_source + (sources == sources[:, row, None])
-        of_segment = FADING * of_segment + ((segments == segments[row]) & (segments != NO_SEGMENT))
+        own = about[:, row]
+        recent = FADING * recent + own
+        of_segment = np.maximum(FADING * of_segment, (about[own] * recent[own, None]).max(axis=0, initial=0))
     return picks
+
+
+def _about(vectors: Vectors) -> NDArray[np.bool_]:
+    """By segment and row, whether it is the row's strongest or at least half as strong."""
+    block = vectors.only(SEGMENTS)
+    segments, numbers = np.unique(block.columns, return_inverse=True)
+    shares = np.zeros((len(segments), len(vectors)), np.float32)
+    shares[numbers, block.rows] = block.values
+    return (shares > 0) & (2 * shares >= shares.max(axis=0, initial=0))
 
 
 class _Stories:
