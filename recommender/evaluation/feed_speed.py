@@ -37,10 +37,8 @@ def against(installation: Installation, items: int, travellers: int, flood: int)
         for visit in (_reading, _calling, _signalling):
             yield from _timed(client, visit, travellers, f"{items:,} items")
         yield Figure("Worker's memory before its first feed", before, "MB")
-        after, index = client.worker_megabytes(), _cached(installation)
-        yield Figure("Worker's resident memory after them all", after, "MB")
-        yield Figure("The index's files, which a machine's workers share", index, "MB")
-        yield Figure("Worker's resident memory, less those files", after - index, "MB", at_most=200)
+        yield Figure("Worker's resident memory after them all", client.worker_megabytes(), "MB", at_most=200)
+        yield Figure("Of which the index, which a machine's workers share", _cached(installation), "MB")
         _call(installation, f"add({flood}, 3)")
         yield Figure(f"First page after {flood:,} more, which writes the index again", _first(client), "ms")
     with served(installation) as client:

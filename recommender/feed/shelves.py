@@ -52,10 +52,10 @@ class Shelf:
     # The vectors, by row.
     starts: Integers
     cells: NDArray[np.void]
-    # The same cells, by column.
+    # The same cells, by column. Each is 32 bits: its value, as a count of its column's steps, above its row.
     column_starts: Integers
-    column_rows: Integers
-    column_values: Floats
+    column_cells: Integers
+    column_steps: Floats
 
     @classmethod
     def of(cls, parts: Iterable[Part]) -> Self:
@@ -94,19 +94,18 @@ class Shelf:
         return self.id_rows[places[inside][self.ids[places[inside]] == wanted[inside]]]
 
     def scores(self, weights: Weights) -> Floats:
-        """What `weights.scores(self.vectors)` gives, without reading the other columns."""
+        """What `weights.scores(self.vectors)` gives, but for rounding, without reading the other columns."""
         scores, row = np.zeros(len(self), np.float32), weights.row
         columns = row.columns.astype(np.intp)
         starts, ends = self.column_starts[columns], self.column_starts[columns + 1]
         lengths, spans = ends - starts, list(map(slice, starts.tolist(), ends.tolist()))
         cuts = np.flatnonzero(np.diff(np.cumsum(lengths) // BATCH, prepend=-1, append=-1)).tolist()
+        factors, bits = row.values * self.column_steps[columns], len(self).bit_length()
         for first, last in pairwise(cuts):
-            some = spans[first:last]
-            values = np.concatenate([self.column_values[span] for span in some])
-            values *= np.repeat(row.values[first:last], lengths[first:last])
-            np.add.at(
-                scores, np.concatenate([self.column_rows[span] for span in some], dtype=np.intp), values
-            )
+            cells = np.concatenate([self.column_cells[span] for span in spans[first:last]])
+            values = (cells >> bits).astype(np.float32)
+            values *= np.repeat(factors[first:last], lengths[first:last])
+            np.add.at(scores, (cells & (1 << bits) - 1).astype(np.intp), values)
         return scores
 
     def save(self, folder: Path) -> None:
@@ -150,14 +149,20 @@ def _stacked(parts: Iterable[Vectors]) -> Vectors:
 
 
 def _by_column(vectors: Vectors) -> tuple[Integers, Integers, Floats]:
-    """A counting sort."""
-    counts = np.zeros(WIDTH, np.int64)
-    np.add.at(counts, vectors.columns, 1)
+    """A counting sort. At 100,000 rows a value keeps 14 bits of its column's largest."""
+    chunks, bits = list(_chunks(np.arange(len(vectors)))), len(vectors).bit_length()
+    counts, largest = np.zeros(WIDTH, np.int64), np.zeros(WIDTH, np.float32)
+    for part in map(vectors.take, chunks):
+        counts += np.bincount(part.columns, minlength=WIDTH)
+        np.maximum.at(largest, part.columns, np.abs(part.values))
     starts = np.concatenate([[0], np.cumsum(counts)])
-    rows, values, free = _pages(starts[-1], np.int32), _pages(starts[-1], np.float32), starts[:-1].copy()
-    for number, part in enumerate(map(vectors.take, _chunks(np.arange(len(vectors))))):
+    steps = np.ldexp(np.float32(1), np.frexp(largest)[1] + bits - 31)
+    cells, free = _pages(starts[-1], np.int32), starts[:-1].copy()
+    for rows in chunks:
+        part = vectors.take(rows)
         order, counts = np.argsort(part.columns, kind="stable"), np.bincount(part.columns, minlength=WIDTH)
         places = np.repeat(free + counts - np.cumsum(counts), counts) + np.arange(len(order))
-        rows[places], values[places] = part.rows[order] + number * CHUNK, part.values[order]
+        values = (part.values / steps[part.columns]).astype(np.int32)
+        cells[places] = (values << bits | rows[part.rows])[order]
         free += counts
-    return starts, rows, values
+    return starts, cells, steps
