@@ -54,7 +54,7 @@ class SourceForm(forms.ModelForm):
 @admin.register(Source)
 class SourceAdmin(admin.ModelAdmin):
     form = SourceForm
-    list_display = ["title", "active", "succeeded_at", "state"]
+    list_display = ["title", "state", "succeeded_at", "active"]
     list_filter = ["active", "holds", "domain"]
     search_fields = ["name", "url"]
     ordering = ["-failures", "name", "id"]
