@@ -23,7 +23,7 @@ def with_agreement(vectors: Vectors, scores: Floats) -> Floats:
     x = vectors.take(best)
     columns, leading = x.columns.astype(np.intp), x.starts[LEADERS]
     shares = np.where(columns >= KEYWORDS.start, 1, TOPIC_SHARE * (columns >= SEGMENTS.start))
-    others = np.bincount(columns[:leading], x.values[:leading], WIDTH)[columns]
+    others = np.bincount(columns[:leading], x.values[:leading], WIDTH)[columns].astype(float)
     others[:leading] -= x.values[:leading]
     likeness, lifted = x.sums(shares * x.values * others), scores.copy()
     # The floor keeps rounding errors from counting where no two rows are alike.
