@@ -62,3 +62,16 @@ def test_move_to_another_device_export_and_erase(open_phone, transactional_db, s
     assert new.page.evaluate("localStorage.getItem('left')") is None
     assert "ontour" not in [cookie["name"] for cookie in new.page.context.cookies()]
     assert (Traveller.objects.count(), set(all_rows().values())) == (0, {0})
+
+
+def test_the_privacy_page_is_a_tap_from_the_start(open_phone, transactional_db):
+    add_street()
+    phone = open_phone(SMALL)
+    phone.page.goto("/")
+    expect(phone.page.get_by_text("Your location")).to_be_visible()
+    phone.check("start-with-privacy")
+
+    phone.page.get_by_role("link", name="Privacy").click()
+
+    expect(phone.page.get_by_role("heading", name="For how long")).to_be_visible()
+    phone.check("privacy")

@@ -29,7 +29,8 @@ def jumbled(words, most=10):
 
 
 HOURS = jumbled(
-    "Mo|Fr|Su|Mo-Fr|Sa,Su|PH|SH|Su[-1]|Mo[5]|+1 day|Jan|Feb 29|Dec 24-Jan 02|Feb 30|easter|week 53|week 1-9/0|"
+    "Mo|Fr|Su|Mo-Fr|Sa,Su|PH|SH|Su[-1]|Mo[5]|+1 day|Jan|Feb 29|Dec 24-Jan 02|Feb 30|easter|week 53|"
+    "week 1-9/0|"
     "10:00-18:00|22:00-26:00|00:00-00:00|9am|5 pm|18:00+|sunrise-sunset|(dusk-01:00)|24/7|off|closed|unknown|"
     'daily|to|and|noon|lunes|月|時|"ask"|2027-2030|9999',
     most=7,

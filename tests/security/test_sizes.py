@@ -4,6 +4,7 @@ import bz2
 import gzip
 import io
 import json
+import re
 import resource
 import signal
 import zipfile
@@ -103,9 +104,14 @@ FILES = [
     ("content", "deep.json", holding((b"[", 100_000)), "JSON|nested"),
     ("content", "list.json", holding(b'[{"title":"', (b"a", 33 * MB), b'"}]'), "over 33,554,432"),
     ("events", "large.ics", of_size(b"BEGIN:VCALENDAR\n", 128 * MB), "larger than"),
-    ("events", "deep.ics", holding(b"BEGIN:VCALENDAR\n", (b"BEGIN:VEVENT\n", 100_000)), "nest|deep|END"),
+    (
+        "events",
+        "deep.ics",
+        holding(b"BEGIN:VCALENDAR\n", (b"BEGIN:VEVENT\n", 100_000)),
+        "before the last VEVENT has ended",
+    ),
     ("ontology", "large.ttl", of_size(b"@prefix a: <a> .", 64 * MB), "64 MB"),
-    ("ontology", "deep.rdf", holding(RDF, (b"<rdf:Description><rdf:value>", 50_000)), "nested|deep"),
+    ("ontology", "deep.rdf", holding(RDF, (b"<rdf:Description><rdf:value>", 50_000)), "nested"),
     ("ontology", "deep.ttl", holding(b"<a:a> <a:b> ", (b"[ <a:b> ", 50_000)), "nested"),
     ("ontology", "laughs.rdf", holding(LAUGHS, RDF, b"&e10;</rdf:RDF>"), "entity"),
     ("ontology", "cell.csv", holding(b"task,concept\nbuy,", (b"a", 32_768)), "32,767"),
@@ -118,9 +124,11 @@ def test_a_file_past_a_limit_is_refused_with_the_cause(db, tmp_path, what, name,
     with (tmp_path / name).open("wb") as file:
         write(file)
 
-    with capped(), pytest.raises(CommandError, match=cause):
+    with capped(), pytest.raises(CommandError) as refusal:
         call_command(f"import_{what}", str(tmp_path / name), stdout=io.StringIO(), stderr=io.StringIO())
     (tmp_path / name).unlink()
+
+    assert re.search(cause, str(refusal.value).replace(str(tmp_path), "").replace(name, ""))
 
 
 START = {"kind": "eat", "lat": HERE.lat, "lon": HERE.lon}

@@ -103,8 +103,9 @@ def test_each_role_reaches_only_its_part(role, owner, urls, staff):
                 # Some pages offer nobody an addition or a deletion.
                 right = not turned_away(response) or method == "post" or url.endswith(("add/", "delete/"))
             elif audience <= STAFF:
-                # These only redirect to the page that is guarded.
-                right = turned_away(response) or response.get("Location") == f"{url}change/"
+                # Django redirects to the page that is guarded, and from the history of a missing row.
+                onward = "/admin/" if url.endswith("/history/") else f"{url}change/"
+                right = turned_away(response) or response.get("Location") == onward
             elif audience == {"owner"}:
                 # Deleting what is not there leads on to the list, so that a retry is no error.
                 right = status in (400, 401, 404) or (status == 303 and DELETING.search(url))
