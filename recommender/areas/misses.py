@@ -6,11 +6,14 @@ from typing import NamedTuple
 from django.db.models import F, Sum
 from django.utils import timezone
 
+from ratelimits.counting import HOUR, Limit
 from recommender.areas.grid import Square
 from recommender.areas.models import Miss
 from recommender.catalogue.listings import Spot
 
 KEPT = timedelta(days=90)
+# For those that a page notes as it is read, which the limits on writes do not see.
+MISSES = Limit("misses", 300, HOUR)
 
 
 class Missed(NamedTuple):

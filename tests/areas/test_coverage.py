@@ -75,7 +75,7 @@ def test_only_searches_that_find_nothing_are_noted_and_only_coarsely(api, client
     api.start(preferences=[must("cuisine", "with", "klingon")])
     api.start(SYDNEY)
     api.start(Spot(-33.871, 151.211), kind="see")
-    client.get("/?lat=-33.87&lon=151.21")
+    client.get("/?lat=-33.87&lon=151.21", headers={"HX-Request": "true"})
 
     missed = admin_client.get(PAGE).context["missed"]
     assert [(miss["position"][:6], miss["searches"], miss["kinds"]) for miss in missed] == [

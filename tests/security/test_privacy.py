@@ -43,6 +43,7 @@ def test_a_crawler_changes_no_table():
         "/",
         sample_town,
         "/sample/",
+        "/?lat=-30&lon=140",
         f"/{here}",
         f"/search/{here}&q=Place",
         LINK,

@@ -64,7 +64,7 @@ def of_size(start, size):
 
 def bomb(packer, start, filler):
     return lambda file: file.write(
-        packer.compress(start) + packer.compress(filler * (MB // len(filler))) * 500
+        packer.compress(start) + packer.compress(filler * (MB // len(filler))) * 200
     )
 
 

@@ -11,8 +11,9 @@ from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
+from ratelimits.addresses import address_of
 from recommender.areas import asking
-from recommender.areas.misses import note_miss
+from recommender.areas.misses import MISSES, note_miss
 from recommender.cases import starting
 from recommender.cases.refusals import Refused
 from recommender.cases.views.forms import CardsField, StartForm
@@ -27,7 +28,7 @@ from recommender.catalogue.schema import Version, current_version, load_schema
 from recommender.catalogue.views import starting_point
 from recommender.frame.errors import bad_input, first_error
 from recommender.frame.places import icon
-from recommender.frame.responses import page, see_other
+from recommender.frame.responses import is_htmx, page, see_other
 from recommender.frame.situation import Situation, situated
 from recommender.plans.views.rating import question_for
 from recommender.travellers.cookies import as_traveller
@@ -43,7 +44,9 @@ ROUGH_FIX_M = 500
 def start(request: HttpRequest, situation: Situation) -> HttpResponse:
     version, spot, habits = current_version(), situation.spot, habits_of(request)
     kinds = kinds_around(spot, version) if spot else kinds_anywhere(version)
-    if spot and not kinds and request.method == "GET":
+    # Only the page's own script asks with htmx: a crawler leaves no row, and a script only so many.
+    missed = spot and not kinds and request.method == "GET" and is_htmx(request)
+    if spot and missed and MISSES.spend(MISSES.bucket(address_of(request))):
         note_miss(spot)
     if not kinds and not kinds_anywhere(version):
         return page(
