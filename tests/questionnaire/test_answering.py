@@ -176,7 +176,7 @@ def test_answers_and_the_surveys_text_stay_text(me):
 
 
 def test_odd_requests_get_a_refusal_or_the_right_page(me):
-    assert me.post(topic_url("film"), {"words-0": "w," * 200_000}).status_code == 400
+    assert me.post(topic_url("film"), {"words-0": "w," * 200_000}).status_code == 413
     assert me.describe(age_band="200").status_code == 400
     assert me.post(f"{LINK}topics/", {"segment": ["x", "9" * 30]}).status_code == 400
     assert "Topic 1 of 2" in me.get(f"{LINK}topics/{'9' * 30}/").text
