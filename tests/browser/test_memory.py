@@ -5,6 +5,7 @@ from django.apps import apps
 from playwright.sync_api import expect
 
 from recommender.cases.learning import refresh_case_base
+from recommender.interests import editions
 from recommender.jobs import running
 from recommender.jobs.models import Run
 from tests.browser.phone import SMALL, TALL
@@ -38,6 +39,7 @@ def rows_in_every_table():
 
 @both_sizes
 def test_plan_choose_come_back_to_a_changed_screen_and_erase(open_phone, size):
+    editions.current()  # The site's own row, made on first use.
     before, phone = rows_in_every_table(), open_phone(size)
     page = phone.page
     page.goto("/trips/new/")

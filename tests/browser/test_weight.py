@@ -22,7 +22,10 @@ def test_first_page_and_taps_are_light_on_the_real_server(open_phone, shared_pla
         assert 15_000 < sum(sizes()) <= 60_000
 
         phone.tap("Eat")
-        phone.criticise("More like this")
+        phone.open_card()
+        # The server runs on the real clock, so which critiques the first card offers depends on the hour.
+        with phone.new_screen():
+            phone.page.locator("dialog button[name=move]:enabled:has(small)").first.click()
         phone.open_card()
         phone.tap("Go here")
         taps = sizes()
