@@ -79,6 +79,10 @@ class Phone:
         """axe finds nothing, light or dark. With SCREENSHOTS=FOLDER, pictures are saved there."""
         for scheme in ("dark", "light"):
             self.page.emulate_media(color_scheme=scheme)
+            # The admin's links fade from one scheme's colour to the other's.
+            self.page.evaluate(
+                "document.getAnimations().filter(a => a instanceof CSSTransition).forEach(a => a.finish())"
+            )
             if folder := os.environ.get("SCREENSHOTS"):
                 self.page.screenshot(
                     path=Path(folder, f"{self.page.viewport_size['width']}-{scheme}-{name}.png")

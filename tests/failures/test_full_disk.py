@@ -3,6 +3,7 @@
 import resource
 import subprocess
 from contextlib import contextmanager, suppress
+from itertools import count
 
 import psutil
 import pytest
@@ -64,7 +65,9 @@ def test_a_full_disk_is_named_in_pages_api_and_commands_and_all_goes_on_when_the
         with full(disk, server) as cause:
             in_api = first_refusal(lambda: traveller.ask(server, "cases/", SEARCH))
             form = SEARCH | {"csrfmiddlewaretoken": visitor.cookies["csrftoken"]}
-            on_page = first_refusal(lambda: visitor.post(f"{server.url}/cases/", form))
+            # The same search twice is a double tap, which writes nothing.
+            lats = count(SEARCH["lat"], 1e-4)
+            on_page = first_refusal(lambda: visitor.post(f"{server.url}/cases/", form | {"lat": next(lats)}))
             with ended(site.start(*importing)) as command:
                 if not disk.is_mount():
                     limit_files(command, 0)

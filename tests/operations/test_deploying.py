@@ -119,6 +119,15 @@ def refuses_connections(port):
         return True
 
 
+def is_silent(port):
+    with socket.create_connection(("127.0.0.1", port), timeout=1) as second:
+        second.sendall(b"GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n")
+        try:
+            second.recv(1)
+        except TimeoutError:
+            return True
+
+
 def test_request_in_flight_is_answered_after_sigterm(ontour):
     with (
         ontour.serve("--workers", "1") as server,
@@ -130,10 +139,7 @@ def test_request_in_flight_is_answered_after_sigterm(ontour):
         database.execute("BEGIN IMMEDIATE")
         phone.request("POST", "/api/v1/travellers/")
         # The worker has one thread, so silence shows that it is waiting for the lock.
-        with socket.create_connection(("127.0.0.1", server.port), timeout=0.5) as second:
-            second.sendall(b"GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n")
-            with suppress(TimeoutError):
-                second.recv(1)
+        eventually(lambda: is_silent(server.port))
 
         server.process.send_signal(signal.SIGTERM)
         eventually(lambda: refuses_connections(server.port))
