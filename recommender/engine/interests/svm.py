@@ -2,6 +2,7 @@
 
 import numpy as np
 from scipy import sparse
+from sklearn import config_context
 from sklearn.svm import LinearSVC
 
 from recommender.engine.interests.vectors import WIDTH, Floats, Integers, Vectors, distinct
@@ -24,15 +25,18 @@ def fit_together(
     No two owners share a column once theirs are renumbered, so one problem holds them all.
     Returns the owner, column and value of each weight, by owner and then by column.
     """
-    rows, columns, places = distinct(owners[x.rows], x.columns)
+    lengths = np.diff(x.starts)
+    rows, columns, places = distinct(np.repeat(owners, lengths), x.columns)
     if not len(rows):
         return rows, columns, np.zeros(0)
     # cost·max(0, m − sign·w·x) equals cost·m·max(0, 1 − sign·w·x/m), which has no offset.
     margins = np.maximum(1 - signs * offsets, LEAST_MARGIN)
-    scale = scales[columns]
+    scale = scales.take(columns)
     # With no intercept (x, y) equals (−x, −y). So all rows are likes, and the other class is an empty row.
     starts = np.append(x.starts, x.starts[-1]).astype(np.int32)
-    matrix = sparse.csr_array((x.values * (signs / margins)[x.rows] * scale[places], places, starts))
+    values = x.values * np.repeat(signs / margins, lengths) * scale.take(places)
+    matrix = sparse.csr_array((values, places, starts), (len(x) + 1, len(rows)))
     solver = LinearSVC(loss="hinge", fit_intercept=False, tol=TOLERANCE, max_iter=100_000, random_state=0)
-    solver.fit(matrix, np.append(np.ones(len(x)), -1), np.append(costs * margins, 1))
+    with config_context(assume_finite=True, skip_parameter_validation=True):
+        solver.fit(matrix, np.append(np.ones(len(x)), -1), np.append(costs * margins, 1))
     return rows, columns, scale * solver.coef_[0]

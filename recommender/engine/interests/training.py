@@ -1,12 +1,12 @@
 """From travellers' labels to their weights."""
 
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, starmap
 
 import numpy as np
 from numpy.typing import NDArray
 
-from recommender.engine.interests.models import MODELS, Model
+from recommender.engine.interests.models import MODELS
 from recommender.engine.interests.scoring import Weights, untrained
 from recommender.engine.interests.svm import fit_together
 from recommender.engine.interests.vectors import TOPICS, WIDTH, Floats, Integers, Vectors, strongest
@@ -39,17 +39,14 @@ def train(name: str, vectors: Vectors, labels: Labels, topic_gain: float = 1) ->
         classes = 2 * owners + liked
         costs = costs * np.bincount(owners)[owners] / (2 * np.bincount(classes)[classes])
     starts = firsts[np.unique(firsts // LABELS_PER_BATCH, return_index=True)[1]]
+    seen, (column, weight) = model.seen(vectors), model.given
+    offsets, signs, scales = weight * vectors.column(column)[items], 2.0 * liked - 1, np.ones(WIDTH)
+    scales[TOPICS.start : TOPICS.stop] = topic_gain
     found = []
-    for start, end in pairwise([*starts, len(order)]):
-        some = slice(start, end)
-        found += _fit(
-            model,
-            vectors.take(items[some]),
-            owners[some] - owners[start],
-            liked[some],
-            costs[some],
-            topic_gain,
-        )
+    for some in starmap(slice, pairwise([*starts, len(order)])):
+        batch = owners[some] - owners[some.start]
+        cells = fit_together(seen.take(items[some]), batch, signs[some], costs[some], offsets[some], scales)
+        found += _packed(batch[-1] + 1, *cells)
     given = untrained(name).to_bytes()
     # The given column comes before every learned one.
     return {
@@ -57,14 +54,6 @@ def train(name: str, vectors: Vectors, labels: Labels, topic_gain: float = 1) ->
     }
 
 
-def _fit(
-    model: Model, x: Vectors, owners: Integers, liked: NDArray[np.bool_], costs: Floats, topic_gain: float
-) -> list[bytes]:
-    column, weight = model.given
-    scales = np.ones(WIDTH)
-    scales[TOPICS.start : TOPICS.stop] = topic_gain
-    rows, columns, values = fit_together(
-        model.seen(x), owners, 2.0 * liked - 1, costs, weight * x.column(column), scales
-    )
-    kept = strongest(rows, values, MOST_WEIGHTS) & (values != 0)
-    return Vectors.in_order(owners[-1] + 1, rows[kept], columns[kept], values[kept]).to_bytes()
+def _packed(travellers: int, rows: Integers, columns: Integers, values: Floats) -> list[bytes]:
+    kept = np.flatnonzero(strongest(rows, values, MOST_WEIGHTS) & (values != 0))
+    return Vectors.in_order(travellers, rows.take(kept), columns.take(kept), values.take(kept)).to_bytes()

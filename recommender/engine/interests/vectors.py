@@ -140,6 +140,8 @@ class Vectors:
 def strongest(rows: Integers, values: Floats, limit: int) -> NDArray[np.bool_]:
     """Which cells are among the `limit` largest of their row. rows: rising."""
     kept = np.ones(len(rows), bool)
+    if not (rows[limit:] == rows[:-limit]).any():
+        return kept
     crowded = np.flatnonzero(np.bincount(rows)[rows] > limit)
     order = crowded[np.lexsort((-np.abs(values[crowded]), rows[crowded]))]
     kept[order] = np.arange(len(order)) - np.searchsorted(rows[order], rows[order]) < limit
