@@ -10,7 +10,6 @@ from recommender.importers.formats import shapes
 from recommender.importers.formats.archives import unpacked
 from recommender.importers.formats.osm_elements import Element, MapFile
 from recommender.importers.formats.osm_kinds import Verdict, judge, landmark_type
-from recommender.importers.formats.osm_pbf import PbfFile
 from recommender.importers.formats.osm_tags import Column, names_of, record_of
 from recommender.importers.formats.osm_xml import XmlFile
 from recommender.importers.formats.records import BadInput, Entry, Reason, Signpost, Skipped
@@ -26,6 +25,9 @@ def read_osm(path: Path, columns: Sequence[Column] = ()) -> Iterator[Entry]:
         with path.open("rb") as stream:
             start = stream.read(16)
         if b"OSMHeader" in start:
+            # libosmium takes 5 MB, and web workers import this module for the upload page.
+            from recommender.importers.formats.osm_pbf import PbfFile
+
             yield from map_entries(PbfFile(path), columns)
             return
         with unpacked(path) as stream:
