@@ -1,5 +1,6 @@
 import gzip
 from datetime import UTC, datetime
+from functools import partial
 from xml.sax.saxutils import escape
 from zoneinfo import ZoneInfo
 
@@ -13,6 +14,8 @@ from recommender.importers.formats.content import xml_entries
 from recommender.importers.formats.records import BadInput
 from tests.content.publisher import MONDAY, entry, listing, programme, read, rss
 
+# With no time in the header, so that every pytest worker names the cases alike.
+gzipped = partial(gzip.compress, mtime=0)
 # Entries, and how the first one's title and text begin.
 REAL = {
     "feeds/atom_example_3.xml": (
@@ -102,7 +105,7 @@ def test_f5_a_programmes_time_with_no_offset_is_utc():
 
 def test_a_packed_listing_with_a_bad_programme():
     text = listing(programme("A", "202706122015"), programme("B", "tonight"), programme("", "2027061221"))
-    reading = read(gzip.compress(text.encode()))
+    reading = read(gzipped(text.encode()))
 
     assert [(record.title, record.outlet) for record in reading.records] == [("A", "One")]
     assert list(map(str, reading.problems)) == [
@@ -148,8 +151,8 @@ def test_text_survives_a_wrong_declaration(declared, written):
         ("<rss>" + "<a>" * 200, "nested more than 100"),
         ("<rss>" + "<a/>" * 200_001, "more than 200,000 XML elements"),
         ('<?xml version="1.0" encoding="zlib"?><rss/>', "“zlib”, is not known"),
-        (gzip.compress(b" " * 17 * 1024**2), "unpacks to more than 16,777,216 bytes"),
-        (gzip.compress(rss(entry("A")).encode())[:-9], "damaged or cut short"),
+        (gzipped(b" " * 17 * 1024**2), "unpacks to more than 16,777,216 bytes"),
+        (gzipped(rss(entry("A")).encode())[:-9], "damaged or cut short"),
         ("[" * 5000, "JSON is broken"),
         ('{"a": 1}\n', "line 1: it has neither title nor text"),
         ("id,url\n1,https://a.example", "neither a title nor a text column"),
