@@ -101,7 +101,7 @@ class Picker(forms.CharField):
 
     def clean(self, value: Any) -> Term:
         text = super().clean(value)
-        found = list(self.model.objects.live().labelled(text)[:50])
+        found = list(self.model.objects.live().labelled(text).order_by("pk")[:50])
         if not found and (numbered := NUMBERED.search(text)):
             found = list(self.model.objects.filter(pk=numbered[1]))
         found = [term for term in found if fold(term.name) == fold(text)] or found
